@@ -1,0 +1,1 @@
+//! Valid, revealing inputs from a spec.

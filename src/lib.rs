@@ -1,0 +1,18 @@
+//! Finds the smallest input on which a solution is wrong.
+
+mod generate;
+mod shrink;
+mod spec;
+
+#[cfg(feature = "cli")]
+mod builtin;
+#[cfg(feature = "cli")]
+mod judge;
+#[cfg(feature = "cli")]
+mod language;
+#[cfg(feature = "cli")]
+mod problem;
+#[cfg(feature = "cli")]
+mod process;
+#[cfg(feature = "cli")]
+mod report;

@@ -1,0 +1,1 @@
+//! A problem's parts, from a name or a folder.

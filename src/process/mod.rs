@@ -1,0 +1,1 @@
+//! Running programs under limits, in a sandbox.

@@ -1,0 +1,1 @@
+//! Simpler inputs that still fail.

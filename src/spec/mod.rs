@@ -1,0 +1,1 @@
+//! The spec language: its syntax and meaning, and reading and writing inputs.
