@@ -1,1 +1,5 @@
 //! Simpler inputs that still fail.
+
+mod probe;
+
+pub(crate) use probe::{Probe, Shrunk};
