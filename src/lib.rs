@@ -11,8 +11,12 @@ mod judge;
 #[cfg(feature = "cli")]
 mod language;
 #[cfg(feature = "cli")]
+mod outcome;
+#[cfg(feature = "cli")]
 mod problem;
 #[cfg(feature = "cli")]
 mod process;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
+mod text;

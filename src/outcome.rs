@@ -1,0 +1,129 @@
+//! What became of one solution: the facts that every report shows.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    #[default]
+    Passed,
+    WrongAnswer,
+    RuntimeError,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    CompileError,
+    Flaky,
+    Skipped,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::WrongAnswer => "wrong-answer",
+            Self::RuntimeError => "runtime-error",
+            Self::TimeLimit => "time-limit",
+            Self::MemoryLimit => "memory-limit",
+            Self::OutputLimit => "output-limit",
+            Self::CompileError => "compile-error",
+            Self::Flaky => "flaky",
+            Self::Skipped => "skipped",
+        }
+    }
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Passed | Self::Skipped)
+    }
+}
+
+/// All text in here may come from an untrusted file name or program.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub problem: String,
+    pub solution: String,
+    pub language: Option<String>,
+    pub seed: u64,
+    pub verdict: Verdict,
+    /// The compiler's message, why the file was skipped, or how the failing run ended.
+    pub reason: Option<String>,
+    /// Inputs run before shrinking.
+    pub cases: u64,
+    pub cases_passed: u64,
+    /// Names such as `sample 2`, `corpus 3fa9c1d20b7e` or `tiny 17`, in the order run.
+    pub failed_cases: Vec<String>,
+    /// Wall time of `cases`.
+    pub elapsed: Duration,
+    /// How many of `cases` were samples, tests and corpus cases.
+    pub replayed: Tally,
+    /// The rest of `cases`, by size class.
+    pub sizes: BTreeMap<&'static str, Tally>,
+    pub usage: Usage,
+    pub counterexample: Option<Counterexample>,
+    pub explanation: Explanation,
+    pub notes: Vec<String>,
+    /// The run was interrupted before this solution had seen all its inputs.
+    pub interrupted: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub run: u64,
+    /// Runs whose answer was checked, as opposed to only watched for crashes and time-outs.
+    pub compared: u64,
+}
+
+/// CPU time and memory over the inputs run.
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    pub slowest: Duration,
+    /// Which input that was, such as `max 3 (R=100 C=100 M=10000)`.
+    pub slowest_case: String,
+    pub total: Duration,
+    /// In bytes, from runs in a fresh process; none for a built-in solver.
+    pub peak_memory: Option<u64>,
+    /// With the language's allowance.
+    pub time_limit: Duration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Counterexample {
+    pub input: String,
+    /// None where the input is beyond the reference's reach.
+    pub expected: Option<String>,
+    pub actual: String,
+    pub stderr: String,
+    /// The name of the input on which the solution first failed.
+    pub found_on: String,
+    pub shrink_runs: u64,
+    pub saved: Option<PathBuf>,
+    /// A shell command that shows the failure again.
+    pub reproduce: Option<String>,
+}
+
+/// Why a solution fails, as far as could be told.
+#[derive(Clone, Debug, Default)]
+pub struct Explanation {
+    pub diagnosis: Vec<NamedFault>,
+    pub crash: Option<CrashLine>,
+    /// Sentences such as "fails only while R = 100".
+    pub depends_on: Vec<String>,
+}
+
+/// A catalogue fault that the solution answers like on all of `inputs`, `wrong` of them wrongly.
+#[derive(Clone, Debug)]
+pub struct NamedFault {
+    pub name: &'static str,
+    pub sentence: &'static str,
+    pub inputs: usize,
+    pub wrong: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct CrashLine {
+    pub file: String,
+    pub line: u32,
+    pub code: String,
+    pub message: String,
+}
