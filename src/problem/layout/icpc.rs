@@ -1,0 +1,334 @@
+//! Reads ICPC problem packages, in the `legacy` and `2025-09` versions of the format.
+
+use std::path::{Path, PathBuf};
+
+use yaml_rust2::Yaml;
+
+use super::icpc_tests::{self, Arguments, PackageTest};
+use super::{Convention, Layout, LayoutError, Part, TimeLimit, files};
+use crate::judge::compare::{Comparison, Mode};
+
+pub(super) const SETTINGS: &str = "problem.yaml";
+
+/// What the format calls the typical default.
+const DEFAULT_MEMORY_MB: f64 = 2048.0;
+
+/// The reference is the accepted solution in the first of these languages: the fastest to run.
+const REFERENCE_EXTENSIONS: [&str; 9] = ["cpp", "cc", "cxx", "c", "rs", "go", "java", "py", "js"];
+
+const WRONG_FOLDERS: [&str; 5] = [
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+    "rejected",
+    "brute_force",
+];
+
+struct Package<'a> {
+    folder: &'a Path,
+    file: PathBuf,
+    settings: Yaml,
+    is_legacy: bool,
+    layout: Layout,
+}
+
+pub(super) fn read(folder: &Path) -> Result<Layout, LayoutError> {
+    let file = folder.join(SETTINGS);
+    let settings = files::yaml_if_present(&file)?;
+    let is_legacy = match files::scalar(&settings["problem_format_version"]).as_deref() {
+        None | Some("legacy" | "legacy-icpc") => true,
+        Some("2025-09" | "2025-09-draft" | "2023-07" | "2023-07-draft" | "draft") => false,
+        Some(version) => {
+            let feature = format!("packages of format version {version}");
+            return Err(LayoutError::unsupported(&file, feature));
+        }
+    };
+    let mut package = Package {
+        folder,
+        file,
+        settings,
+        is_legacy,
+        layout: Layout::default(),
+    };
+    package.read_kind()?;
+    package.read_name_and_limits()?;
+    let tests = icpc_tests::collect(folder)?;
+    package.read_validators(&tests)?;
+    package.read_judging(tests)?;
+    package.read_submissions()?;
+    package.note_the_unused();
+    Ok(package.layout)
+}
+
+impl Package<'_> {
+    fn read_kind(&mut self) -> Result<(), LayoutError> {
+        let mut kinds = files::words(&self.settings["type"]);
+        kinds.extend(files::words(&self.settings["validation"]));
+        for kind in &kinds {
+            if !["pass-fail", "scoring", "default", "custom", "score"].contains(&kind.as_str()) {
+                return Err(LayoutError::unsupported(
+                    &self.file,
+                    format!("{kind} problems"),
+                ));
+            }
+        }
+        if kinds.iter().any(|kind| kind.starts_with("scor")) {
+            let note = "scoring is not supported: a solution passes only if it passes every test";
+            self.layout.notes.push(note.to_owned());
+        }
+        let include = self.folder.join("include");
+        if !files::list_if_present(&include)?.is_empty() {
+            let feature = "packages that add files to each submission";
+            return Err(LayoutError::unsupported(&include, feature));
+        }
+        Ok(())
+    }
+
+    fn read_name_and_limits(&mut self) -> Result<(), LayoutError> {
+        let name = &self.settings["name"];
+        self.layout.name = files::scalar(name)
+            .or_else(|| files::scalar(&name["en"]))
+            .or_else(|| name.as_hash()?.values().find_map(files::scalar))
+            .unwrap_or_default();
+
+        let (limits, file) = (&self.settings["limits"], &self.file);
+        let memory = files::number(limits, "memory", file)?.unwrap_or(DEFAULT_MEMORY_MB);
+        self.layout.memory_mb = Some(super::memory_limit(memory, file)?);
+
+        let multiplier = if self.is_legacy {
+            files::number(limits, "time_multiplier", file)?.unwrap_or(5.0)
+        } else {
+            files::number(&limits["time_multipliers"], "ac_to_time_limit", file)?.unwrap_or(2.0)
+        };
+        if !(1.0..=1000.0).contains(&multiplier) {
+            let reason = format!("a time multiplier of {multiplier} is not between 1 and 1000");
+            return Err(LayoutError::invalid(file, reason));
+        }
+        // Contest systems keep the limit that they settled on in a file of its own.
+        let settled = files::text_if_present(&self.folder.join(".timelimit"))?;
+        let stated = files::number(limits, "time_limit", file)?.or(settled.trim().parse().ok());
+        self.layout.time_limit = match stated {
+            Some(seconds) => TimeLimit::of_seconds(seconds, file)?,
+            None => TimeLimit::TimesSlowest(multiplier),
+        };
+        Ok(())
+    }
+
+    fn read_validators(&mut self, tests: &[PackageTest]) -> Result<(), LayoutError> {
+        // Samples obey the whole statement, and so as a rule does the last group of subtasks.
+        let widest = (tests.iter().find(|test| test.file.is_sample)).or(tests.last());
+        let arguments = widest.map_or_else(Arguments::default, |test| test.arguments.clone());
+        for subfolder in ["input_validators", "input_format_validators"] {
+            for path in files::list_if_present(&self.folder.join(subfolder))? {
+                let args = arguments.for_validator(&path);
+                let varies = (tests.iter()).any(|test| test.arguments.for_validator(&path) != args);
+                let Some(part) = self.usable_program(&path)? else {
+                    continue;
+                };
+                if varies {
+                    self.layout.notes.push(format!(
+                        "the arguments of {} differ between tests; new inputs are validated with `{}`",
+                        files::relative(&path, self.folder),
+                        args.join(" ")
+                    ));
+                }
+                self.layout.validators.push(Part { args, ..part });
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles on one way to judge outputs, and keeps the tests that are judged that way.
+    fn read_judging(&mut self, tests: Vec<PackageTest>) -> Result<(), LayoutError> {
+        let last = tests.last().map(|test| test.arguments.output.clone());
+        let shared = last.unwrap_or_default();
+        let (kept, others): (Vec<_>, Vec<_>) =
+            (tests.into_iter()).partition(|test| test.arguments.output == shared);
+        if let Some(first) = others.first() {
+            self.layout.notes.push(format!(
+                "output validator arguments that differ between tests are not supported: \
+                 {} of the tests, from {} on, are left out",
+                others.len(),
+                first.file.name
+            ));
+        }
+        self.layout.tests = kept.into_iter().map(|test| test.file).collect();
+
+        let args = [files::words(&self.settings["validator_flags"]), shared].concat();
+        match self.find_checker()? {
+            Some(part) => self.layout.checker = Some((Part { args, ..part }, Convention::Icpc)),
+            None => self.layout.comparison = default_comparison(&args, &self.file)?,
+        }
+        Ok(())
+    }
+
+    fn find_checker(&mut self) -> Result<Option<Part>, LayoutError> {
+        let mut found = files::list_if_present(&self.folder.join("output_validators"))?;
+        let single = self.folder.join("output_validator");
+        match files::list_if_present(&single)?.as_slice() {
+            [] => {}
+            [inner] if inner.is_dir() => found.push(inner.clone()),
+            _ => found.push(single),
+        }
+        found.retain(|path| !is_companion(path));
+        let validation = files::words(&self.settings["validation"]);
+        let is_custom = validation.iter().any(|word| word == "custom");
+        match found.as_slice() {
+            [] if is_custom => Err(LayoutError::invalid(
+                &self.file,
+                "it says `validation: custom`, but output_validators/ holds no program",
+            )),
+            [] => Ok(None),
+            [path, ..] if self.is_legacy && !is_custom => {
+                self.note_unused(path, "problem.yaml does not say `validation: custom`");
+                Ok(None)
+            }
+            [path] => match self.obstacle(path)? {
+                Some(feature) => Err(LayoutError::unsupported(path, feature)),
+                None => Ok(Some(program(path))),
+            },
+            [_, second, ..] => Err(LayoutError::unsupported(
+                second,
+                "packages with several output validators",
+            )),
+        }
+    }
+
+    fn read_submissions(&mut self) -> Result<(), LayoutError> {
+        for group in files::list_if_present(&self.folder.join("submissions"))? {
+            let name = files::name(&group);
+            // Under a checker, a partial score may come from outputs that are all accepted.
+            let is_wrong = WRONG_FOLDERS.contains(&name.as_ref())
+                || (name == "partially_accepted" && self.layout.checker.is_none());
+            if name != "accepted" && !is_wrong {
+                self.note_unused(&group, "only the standard verdict folders are read");
+                continue;
+            }
+            for path in files::list_if_present(&group)? {
+                let part = self.usable_program(&path)?;
+                if is_wrong {
+                    self.layout.wrong.extend(part);
+                } else {
+                    self.layout.solutions.extend(part);
+                }
+            }
+        }
+        let rank = |part: &&Part| {
+            let extension = files::extension(&part.path);
+            let mut known = REFERENCE_EXTENSIONS.iter();
+            (known.position(|known| *known == extension)).unwrap_or(usize::MAX)
+        };
+        self.layout.reference = self.layout.solutions.iter().min_by_key(rank).cloned();
+        Ok(())
+    }
+
+    fn note_the_unused(&mut self) {
+        for (name, reason) in [
+            ("generators", "the format does not say how to call them"),
+            ("graders", "scoring is not supported"),
+            ("static_validator", "static validators are not supported"),
+            ("data/invalid_input", "it tests the validators"),
+            ("data/invalid_output", "it tests the validators"),
+            ("data/valid_output", "it tests the validators"),
+        ] {
+            let path = self.folder.join(name);
+            if path.exists() {
+                self.note_unused(&path, reason);
+            }
+        }
+    }
+
+    /// The program at `path`, or a note on why it cannot be run.
+    fn usable_program(&mut self, path: &Path) -> Result<Option<Part>, LayoutError> {
+        if is_companion(path) {
+            return Ok(None);
+        }
+        let Some(feature) = self.obstacle(path)? else {
+            return Ok(Some(program(path)));
+        };
+        self.note_unused(path, &format!("{feature} are not supported"));
+        Ok(None)
+    }
+
+    /// The unsupported kind of program that `path` is, if any.
+    fn obstacle(&self, path: &Path) -> Result<Option<&'static str>, LayoutError> {
+        if path.join("build").is_file() {
+            return Ok(Some("programs with a build script"));
+        }
+        let mut sources = files::list_if_present(path)?;
+        sources.push(path.to_owned());
+        for source in &sources {
+            let text = files::text_if_present(source)?;
+            let first_line = text.lines().next().unwrap_or_default();
+            let obstacle = match files::extension(source).as_str() {
+                "ctd" => "Checktestdata (.ctd) validators",
+                "viva" => "VIVA (.viva) validators",
+                _ if first_line.starts_with("#!") && first_line.contains("python2") => {
+                    "Python 2 programs"
+                }
+                _ if self.uses_constants(&text) => "programs that use `constants`",
+                _ => continue,
+            };
+            return Ok(Some(obstacle));
+        }
+        Ok(None)
+    }
+
+    fn uses_constants(&self, text: &str) -> bool {
+        let constants = self.settings["constants"].as_hash();
+        let mut names = constants.into_iter().flat_map(|map| map.keys());
+        names.any(|name| {
+            let opening = format!("{{{{{}", name.as_str().unwrap_or_default());
+            text.contains(&format!("{opening}}}}}")) || text.contains(&format!("{opening}."))
+        })
+    }
+
+    fn note_unused(&mut self, path: &Path, reason: &str) {
+        let name = files::relative(path, self.folder);
+        (self.layout.notes).push(format!("{name} is not used: {reason}"));
+    }
+}
+
+/// A header or a read-me that lies among programs.
+fn is_companion(path: &Path) -> bool {
+    ["h", "hpp", "md", "txt"].contains(&files::extension(path).as_str())
+}
+
+/// A folder's `run` script, where it has one, is the program.
+fn program(path: &Path) -> Part {
+    Part::at(files::existing(path.join("run")).unwrap_or_else(|| path.to_owned()))
+}
+
+/// The format's default output validator, given its arguments.
+fn default_comparison(args: &[String], file: &Path) -> Result<Comparison, LayoutError> {
+    let mut comparison = Comparison {
+        mode: Mode::Tokens,
+        ignore_case: true,
+        ..Comparison::default()
+    };
+    let mut args = args.iter();
+    while let Some(flag) = args.next() {
+        let mut tolerance = || match args.next().map(|word| word.parse()) {
+            Some(Ok(error)) => super::tolerance(error, file).map(Some),
+            _ => Err(LayoutError::invalid(
+                file,
+                format!("`{flag}` must be followed by a number"),
+            )),
+        };
+        match flag.as_str() {
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.mode = Mode::Exact,
+            "float_absolute_tolerance" => comparison.absolute_tolerance = tolerance()?,
+            "float_relative_tolerance" => comparison.relative_tolerance = tolerance()?,
+            "float_tolerance" => {
+                comparison.absolute_tolerance = tolerance()?;
+                comparison.relative_tolerance = comparison.absolute_tolerance;
+            }
+            _ => {
+                let reason = format!("the default output validator has no argument `{flag}`");
+                return Err(LayoutError::invalid(file, reason));
+            }
+        }
+    }
+    Ok(comparison)
+}

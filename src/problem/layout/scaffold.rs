@@ -1,0 +1,40 @@
+//! Writes the small, working problem folder that `counterex new` starts from.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::LayoutError;
+
+macro_rules! starter {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("starter/", $name)))),*]
+    };
+}
+
+const FILES: [(&str, &str); 7] = starter![
+    "problem.toml",
+    "input.spec",
+    "reference.py",
+    "samples/1.in",
+    "samples/1.out",
+    "solutions/one_pass.py",
+    "wrong/never_negative.py"
+];
+
+/// Returns the files written. If one of them exists already, none is.
+pub(crate) fn scaffold(folder: &Path) -> Result<Vec<PathBuf>, LayoutError> {
+    let paths = FILES.map(|(name, _)| folder.join(name));
+    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+        return Err(LayoutError::Exists(taken.clone()));
+    }
+    for (path, (_, text)) in paths.iter().zip(FILES) {
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| File::create_new(path)?.write_all(text.as_bytes()))
+            .map_err(|source| LayoutError::Unwritable {
+                path: path.clone(),
+                source,
+            })?;
+    }
+    Ok(paths.into())
+}
