@@ -1,1 +1,3 @@
 //! Verdicts.
+
+pub(crate) mod compare;

@@ -1,1 +1,3 @@
 //! A problem's parts, from a name or a folder.
+
+pub(crate) mod layout;
