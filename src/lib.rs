@@ -19,4 +19,6 @@ mod process;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]
+mod submissions;
+#[cfg(feature = "cli")]
 mod text;
