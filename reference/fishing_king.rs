@@ -27,7 +27,11 @@ pub fn solve(input: &str) -> String {
     for _ in 0..count {
         let (row, column) = (next(), next());
         let (speed, direction, size) = (next(), next(), next());
-        board[cell(row, column)] = Some(Shark { speed, direction, size });
+        board[cell(row, column)] = Some(Shark {
+            speed,
+            direction,
+            size,
+        });
     }
 
     let mut caught = 0;
@@ -60,7 +64,13 @@ pub fn solve(input: &str) -> String {
 }
 
 /// Where the shark ends. It turns round whenever its next step would leave the board.
-fn swim(shark: &mut Shark, mut row: usize, mut column: usize, rows: usize, columns: usize) -> (usize, usize) {
+fn swim(
+    shark: &mut Shark,
+    mut row: usize,
+    mut column: usize,
+    rows: usize,
+    columns: usize,
+) -> (usize, usize) {
     for _ in 0..shark.speed {
         shark.direction = match shark.direction {
             UP if row == 1 => DOWN,

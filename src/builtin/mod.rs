@@ -51,5 +51,6 @@ pub(crate) fn all() -> &'static [Builtin] {
 }
 
 pub(crate) fn find(name_or_alias: &str) -> Option<&'static Builtin> {
-    ALL.iter().find(|problem| problem.name == name_or_alias || problem.aliases.contains(&name_or_alias))
+    ALL.iter()
+        .find(|problem| problem.name == name_or_alias || problem.aliases.contains(&name_or_alias))
 }

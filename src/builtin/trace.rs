@@ -76,7 +76,11 @@ impl Outline {
             sizes.push(round.pieces.len() + 4 * round.events.len());
         };
         let ending = rules.play(input, Some(&mut note));
-        Self { digests, sizes, ending }
+        Self {
+            digests,
+            sizes,
+            ending,
+        }
     }
 
     fn departure(&self, other: &Self) -> Option<usize> {
@@ -90,26 +94,47 @@ impl Outline {
 fn digest(round: &Round) -> u64 {
     round.pieces.iter().fold(round.total as u64, |sum, piece| {
         let mut hasher = DefaultHasher::new();
-        (piece.row, piece.column, piece.weight, piece.speed, piece.heading).hash(&mut hasher);
+        (
+            piece.row,
+            piece.column,
+            piece.weight,
+            piece.speed,
+            piece.heading,
+        )
+            .hash(&mut hasher);
         sum.wrapping_add(hasher.finish())
     })
 }
 
 /// Takes rounds by their distance from the start, the end and the departure, while there is room.
-fn rounds_to_keep(right: &Outline, faulty: Option<&Outline>, departure: Option<usize>) -> Vec<bool> {
+fn rounds_to_keep(
+    right: &Outline,
+    faulty: Option<&Outline>,
+    departure: Option<usize>,
+) -> Vec<bool> {
     let outlines = || std::iter::once(right).chain(faulty);
     let mut marks = vec![0];
     marks.extend(outlines().map(|outline| outline.sizes.len().saturating_sub(1)));
-    marks.extend(departure.into_iter().flat_map(|round| [round.saturating_sub(1), round]));
+    marks.extend(
+        departure
+            .into_iter()
+            .flat_map(|round| [round.saturating_sub(1), round]),
+    );
     let distance = |round: usize| marks.iter().map(|mark| mark.abs_diff(round)).min();
 
-    let count = outlines().map(|outline| outline.sizes.len()).max().unwrap_or(0);
+    let count = outlines()
+        .map(|outline| outline.sizes.len())
+        .max()
+        .unwrap_or(0);
     let mut nearest_first: Vec<usize> = (0..count).collect();
     nearest_first.sort_by_key(|&round| distance(round));
     let mut kept = vec![false; count];
     let mut pieces = 0;
     for round in nearest_first {
-        pieces += outlines().filter_map(|outline| outline.sizes.get(round)).max().unwrap_or(&0);
+        pieces += outlines()
+            .filter_map(|outline| outline.sizes.get(round))
+            .max()
+            .unwrap_or(&0);
         kept[round] = pieces <= PIECES_KEPT || marks.contains(&round);
     }
     kept
@@ -117,6 +142,9 @@ fn rounds_to_keep(right: &Outline, faulty: Option<&Outline>, departure: Option<u
 
 fn record(rules: Rules, input: &str, kept: &[bool]) -> Course {
     let mut rounds = Vec::new();
-    let ending = rules.play(input, Some(&mut |round| rounds.push(kept[rounds.len()].then_some(round))));
+    let ending = rules.play(
+        input,
+        Some(&mut |round| rounds.push(kept[rounds.len()].then_some(round))),
+    );
     Course { rounds, ending }
 }

@@ -48,7 +48,16 @@ pub(super) fn solve(input: &str) -> String {
     let mut balls = Vec::with_capacity(4 * length * length);
     for _ in 0..count {
         let [row, column, mass, speed, direction] = numbers.take().map(|number| number as u32);
-        let ball = Ball { row: row as u8 - 1, column: column as u8 - 1, down: 0, right: 0, parities: 0, count: 1, mass, speed };
+        let ball = Ball {
+            row: row as u8 - 1,
+            column: column as u8 - 1,
+            down: 0,
+            right: 0,
+            parities: 0,
+            count: 1,
+            mass,
+            speed,
+        };
         balls.push(ball.heading(direction as usize, (speed % u32::from(side)) as u8, side));
     }
 
@@ -73,7 +82,10 @@ pub(super) fn solve(input: &str) -> String {
                 first.parities |= ball.parities;
                 first.count += 1;
             } else {
-                *claim = Claim { round, ball: cells as u16 };
+                *claim = Claim {
+                    round,
+                    ball: cells as u16,
+                };
                 balls[cells] = ball;
                 cells += 1;
             }
@@ -98,7 +110,12 @@ fn split_meetings(balls: &mut Vec<Ball>, side: u8) {
         let met = balls.swap_remove(index);
         if met.mass >= 5 {
             let speed = met.speed / u32::from(met.count);
-            let part = Ball { mass: met.mass / 5, speed, count: 1, ..met };
+            let part = Ball {
+                mass: met.mass / 5,
+                speed,
+                count: 1,
+                ..met
+            };
             let shift = (speed % u32::from(side)) as u8;
             let mixed = usize::from(met.parities == 0b11);
             balls.extend([0, 2, 4, 6].map(|straight| part.heading(straight + mixed, shift, side)));

@@ -17,9 +17,15 @@ pub(super) const PROBLEM: Builtin = Builtin {
     spec: include_str!("input.spec"),
     aliases: &["17143", "낚시왕"],
     samples: &[
-        ("4 6 8\n4 1 3 3 8\n1 3 5 2 9\n2 4 8 4 1\n4 5 0 1 4\n3 3 1 2 7\n1 5 8 4 3\n3 6 2 1 2\n2 2 2 3 5\n", "22\n"),
+        (
+            "4 6 8\n4 1 3 3 8\n1 3 5 2 9\n2 4 8 4 1\n4 5 0 1 4\n3 3 1 2 7\n1 5 8 4 3\n3 6 2 1 2\n2 2 2 3 5\n",
+            "22\n",
+        ),
         ("100 100 0\n", "0\n"),
-        ("4 5 4\n4 1 3 3 8\n1 3 5 2 9\n2 4 8 4 1\n4 5 0 1 4\n", "22\n"),
+        (
+            "4 5 4\n4 1 3 3 8\n1 3 5 2 9\n2 4 8 4 1\n4 5 0 1 4\n",
+            "22\n",
+        ),
         ("2 2 4\n1 1 1 1 1\n2 2 2 2 2\n1 2 1 2 3\n2 1 2 1 4\n", "4\n"),
     ],
     time_limit: Duration::from_secs(1),
@@ -27,10 +33,26 @@ pub(super) const PROBLEM: Builtin = Builtin {
     reference: reference::solve,
     reference_steps,
     solvers: &[
-        Solver { name: "modulo", about: "a grid; drops whole round trips from the speed, then steps", solve: solvers::modulo },
-        Solver { name: "unfolded", about: "a grid; treats the way there and back as one cycle, so a move is a sum", solve: solvers::unfolded },
-        Solver { name: "list", about: "no grid; a list of sharks, and a map of who holds each cell", solve: solvers::list },
-        Solver { name: "tuned", about: "flat arrays, largest shark first; stands in on large inputs", solve: tuned::solve },
+        Solver {
+            name: "modulo",
+            about: "a grid; drops whole round trips from the speed, then steps",
+            solve: solvers::modulo,
+        },
+        Solver {
+            name: "unfolded",
+            about: "a grid; treats the way there and back as one cycle, so a move is a sum",
+            solve: solvers::unfolded,
+        },
+        Solver {
+            name: "list",
+            about: "no grid; a list of sharks, and a map of who holds each cell",
+            solve: solvers::list,
+        },
+        Solver {
+            name: "tuned",
+            about: "flat arrays, largest shark first; stands in on large inputs",
+            solve: tuned::solve,
+        },
     ],
     tuned: tuned::solve,
     faults: FISHING_KING_FAULTS,

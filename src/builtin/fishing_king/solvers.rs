@@ -22,7 +22,11 @@ type Swim = fn(usize, bool, usize, usize) -> (usize, bool);
 
 impl Shark {
     fn swim(&mut self, rows: usize, columns: usize, swim: Swim) {
-        let (position, length) = if self.vertical { (&mut self.row, rows) } else { (&mut self.column, columns) };
+        let (position, length) = if self.vertical {
+            (&mut self.row, rows)
+        } else {
+            (&mut self.column, columns)
+        };
         (*position, self.forward) = swim(*position, self.forward, self.speed, length - 1);
     }
 }
@@ -32,12 +36,24 @@ fn read(input: &str) -> (usize, usize, Vec<Shark>) {
     let [rows, columns, count] = numbers.take();
     let sharks = (0..count).map(|_| {
         let [row, column, speed, direction, size] = numbers.take();
-        Shark { row: row - 1, column: column - 1, speed, vertical: direction <= 2, forward: matches!(direction, 2 | 3), size }
+        Shark {
+            row: row - 1,
+            column: column - 1,
+            speed,
+            vertical: direction <= 2,
+            forward: matches!(direction, 2 | 3),
+            size,
+        }
     });
     (rows, columns, sharks.collect())
 }
 
-fn step_through_remainder(mut position: usize, mut forward: bool, speed: usize, last: usize) -> (usize, bool) {
+fn step_through_remainder(
+    mut position: usize,
+    mut forward: bool,
+    speed: usize,
+    last: usize,
+) -> (usize, bool) {
     for _ in 0..speed % (2 * last) {
         forward = position == 0 || (forward && position != last);
         position = if forward { position + 1 } else { position - 1 };
@@ -48,7 +64,11 @@ fn step_through_remainder(mut position: usize, mut forward: bool, speed: usize, 
 fn add_on_cycle(position: usize, forward: bool, speed: usize, last: usize) -> (usize, bool) {
     let cycle = 2 * last;
     let phase = (if forward { position } else { cycle - position } + speed) % cycle;
-    if phase < last { (phase, true) } else { (cycle - phase, false) }
+    if phase < last {
+        (phase, true)
+    } else {
+        (cycle - phase, false)
+    }
 }
 
 pub(super) fn modulo(input: &str) -> String {
@@ -104,7 +124,9 @@ pub(super) fn list(input: &str) -> String {
                     }
                 }
                 Entry::Vacant(cell) => {
-                    if shark.column == angler + 1 && next_catch.is_none_or(|index| shark.row < survivors[index].row) {
+                    if shark.column == angler + 1
+                        && next_catch.is_none_or(|index| shark.row < survivors[index].row)
+                    {
                         next_catch = Some(survivors.len());
                     }
                     cell.insert(survivors.len());

@@ -17,9 +17,15 @@ pub(crate) struct Piece {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
     Catch(Piece),
-    Fight { winner: Piece, loser: Piece },
+    Fight {
+        winner: Piece,
+        loser: Piece,
+    },
     /// `parts` is empty where the new balls have no mass.
-    Merge { met: Vec<Piece>, parts: Vec<Piece> },
+    Merge {
+        met: Vec<Piece>,
+        parts: Vec<Piece>,
+    },
 }
 
 /// What happened in a round, and the board after it. The start is shown as a round without events.

@@ -23,7 +23,10 @@ impl Ball {
         let [mut row, mut column, mut mass, mut speed, mut direction] = line;
         match flaw {
             Flaw::SpeedDirectionSwapped | Flaw::SpeedDirectionSwappedCrash => {
-                crash_if(flaw == Flaw::SpeedDirectionSwappedCrash && speed > 7, "a direction is out of bounds")?;
+                crash_if(
+                    flaw == Flaw::SpeedDirectionSwappedCrash && speed > 7,
+                    "a direction is out of bounds",
+                )?;
                 (speed, direction) = (direction, speed % 8);
             }
             Flaw::MassSpeedSwapped => (mass, speed) = (speed, mass),
@@ -39,7 +42,14 @@ impl Ball {
             Flaw::UpIgnored if direction == 0 => return Ok(None),
             _ => {}
         }
-        Ok(Some(Self { id, row: row - 1, column: column - 1, mass: mass.into(), speed: speed.into(), direction: direction as u8 }))
+        Ok(Some(Self {
+            id,
+            row: row - 1,
+            column: column - 1,
+            mass: mass.into(),
+            speed: speed.into(),
+            direction: direction as u8,
+        }))
     }
 
     /// `None` where the flaw loses the ball.
@@ -48,9 +58,23 @@ impl Ball {
         match flaw {
             Flaw::Wrap(wrap, outside) => {
                 let direction = usize::from(self.direction);
-                let row = wrap_badly(i64::from(self.row) + DOWN[direction] * self.speed, side.into(), wrap, outside)?;
-                let column = wrap_badly(i64::from(self.column) + RIGHT[direction] * self.speed, side.into(), wrap, outside)?;
-                return Ok(row.zip(column).map(|(row, column)| Self { row, column, ..self }));
+                let row = wrap_badly(
+                    i64::from(self.row) + DOWN[direction] * self.speed,
+                    side.into(),
+                    wrap,
+                    outside,
+                )?;
+                let column = wrap_badly(
+                    i64::from(self.column) + RIGHT[direction] * self.speed,
+                    side.into(),
+                    wrap,
+                    outside,
+                )?;
+                return Ok(row.zip(column).map(|(row, column)| Self {
+                    row,
+                    column,
+                    ..self
+                }));
             }
             Flaw::SpeedOneStill if self.speed == 1 => after = self,
             Flaw::Row50Lost if after.row == 49 => return Ok(None),
@@ -67,20 +91,38 @@ impl Ball {
 
     pub fn shifted(self, cells: i64, side: i32) -> Self {
         let shift = i64::from(cells as i32 % side);
-        let along = |start: i32, steps: [i64; 8]| match start + (steps[usize::from(self.direction)] * shift) as i32 {
+        let along = |start: i32, steps: [i64; 8]| match start
+            + (steps[usize::from(self.direction)] * shift) as i32
+        {
             end if end < 0 => end + side,
             end if end >= side => end - side,
             end => end,
         };
-        Self { row: along(self.row, DOWN), column: along(self.column, RIGHT), ..self }
+        Self {
+            row: along(self.row, DOWN),
+            column: along(self.column, RIGHT),
+            ..self
+        }
     }
 
     pub fn piece(&self) -> Piece {
-        Piece { id: self.id, row: self.row + 1, column: self.column + 1, weight: self.mass, speed: self.speed, heading: self.direction }
+        Piece {
+            id: self.id,
+            row: self.row + 1,
+            column: self.column + 1,
+            weight: self.mass,
+            speed: self.speed,
+            heading: self.direction,
+        }
     }
 }
 
-fn wrap_badly(position: i64, side: i64, wrap: Wrap, outside: Outside) -> Result<Option<i32>, Mishap> {
+fn wrap_badly(
+    position: i64,
+    side: i64,
+    wrap: Wrap,
+    outside: Outside,
+) -> Result<Option<i32>, Mishap> {
     let wrapped = match wrap {
         Wrap::Once if position < 0 => position + side,
         Wrap::Once if position >= side => position - side,

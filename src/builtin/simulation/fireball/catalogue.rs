@@ -5,7 +5,12 @@ use super::super::{Fault, Rules};
 use super::flaw::{Flaw, Order, Outside, Stale, Wrap};
 
 const fn fault(name: &'static str, flaw: Flaw, witness: Witness, sentence: &'static str) -> Fault {
-    Fault { name, sentence, rules: Rules::Fireball(flaw), witness }
+    Fault {
+        name,
+        sentence,
+        rules: Rules::Fireball(flaw),
+        witness,
+    }
 }
 
 #[rustfmt::skip]
@@ -206,6 +211,7 @@ pub(crate) const FAULTS: &[Fault] = &[
 /// One round on a full board of balls of speed 1, whose direction depends on their column.
 fn crowd(side: usize, mass: usize, direction: fn(usize) -> usize) -> String {
     let cells = (0..side * side).map(|cell| (cell / side + 1, cell % side + 1));
-    let lines = cells.map(|(row, column)| format!("{row} {column} {mass} 1 {}\n", direction(column)));
+    let lines =
+        cells.map(|(row, column)| format!("{row} {column} {mass} 1 {}\n", direction(column)));
     format!("{side} {} 1\n{}", side * side, lines.collect::<String>())
 }

@@ -131,7 +131,9 @@ impl Flaw {
     pub(super) fn order(self) -> Order {
         match self {
             Self::ParityOfFirstTwo(order) => order,
-            Self::NotReset(_) | Self::MeetingsWhileMoving | Self::SizedByCountDrops => Order::Listed,
+            Self::NotReset(_) | Self::MeetingsWhileMoving | Self::SizedByCountDrops => {
+                Order::Listed
+            }
             _ => Order::Arrival,
         }
     }

@@ -126,7 +126,11 @@ pub(crate) enum Inherited {
 impl Flaw {
     pub(super) fn order(self) -> Order {
         match self {
-            Self::InPlace(order) | Self::Inherits(_, order) | Self::LatecomerSteers(order) | Self::LastWins(order) | Self::FirstWins(order) => order,
+            Self::InPlace(order)
+            | Self::Inherits(_, order)
+            | Self::LatecomerSteers(order)
+            | Self::LastWins(order)
+            | Self::FirstWins(order) => order,
             Self::MovesTwice | Self::NearSizesTie => Order::Board,
             _ => Order::Listed,
         }

@@ -36,7 +36,10 @@ pub(super) fn play(input: &str, flaw: Flaw, mut watcher: Watcher) -> Result<i64,
         }
         pond.show(&mut watcher);
         let extinct = had_sharks && pond.sharks.iter().all(|shark| !shark.alive);
-        crash_if(flaw == Flaw::ExtinctionCrash && extinct, "the list of sharks is empty")?;
+        crash_if(
+            flaw == Flaw::ExtinctionCrash && extinct,
+            "the list of sharks is empty",
+        )?;
     }
     Ok(pond.total)
 }
@@ -73,8 +76,22 @@ impl Pond {
         };
         let mut sharks = Vec::with_capacity(stored);
         let listed = (0..).zip(lines.take(stored));
-        sharks.extend(listed.map(|(id, line)| Shark::read(id, line, rows, columns, flaw)).filter(|shark| shark.alive));
-        let mut pond = Self { flaw, rows, columns, sharks, holders: Vec::new(), moves: 0, total: 0, last_catch: None, events: watched.then(Vec::new) };
+        sharks.extend(
+            listed
+                .map(|(id, line)| Shark::read(id, line, rows, columns, flaw))
+                .filter(|shark| shark.alive),
+        );
+        let mut pond = Self {
+            flaw,
+            rows,
+            columns,
+            sharks,
+            holders: Vec::new(),
+            moves: 0,
+            total: 0,
+            last_catch: None,
+            events: watched.then(Vec::new),
+        };
         pond.holders = vec![(0, 0); pond.key(rows - 1, columns - 1) + 1];
         Ok(pond)
     }
@@ -116,7 +133,11 @@ impl Pond {
             Flaw::StaleDepth => self.last_catch.is_none_or(|last| shark.row < last.row),
             _ => true,
         };
-        let in_column = self.sharks.iter().enumerate().filter(|(_, shark)| shark.column == angler && shark.alive && in_reach(shark));
+        let in_column = self
+            .sharks
+            .iter()
+            .enumerate()
+            .filter(|(_, shark)| shark.column == angler && shark.alive && in_reach(shark));
         let nearest = in_column.min_by_key(|(_, shark)| match self.flaw {
             Flaw::CatchesDeepest => (-shark.row, 0),
             Flaw::CatchesLargest => (-shark.size, 0),
@@ -145,7 +166,8 @@ impl Pond {
         };
         self.sharks.retain(|shark| shark.alive);
         if self.flaw.order() == Order::Board {
-            self.sharks.sort_unstable_by_key(|shark| (shark.row, shark.column));
+            self.sharks
+                .sort_unstable_by_key(|shark| (shark.row, shark.column));
         }
         if matches!(self.flaw, Flaw::InPlace(_) | Flaw::MovesTwice) {
             self.swim_in_place()?;
@@ -170,8 +192,16 @@ impl Pond {
             self.arrive(index);
         }
         let rescans = self.flaw == Flaw::MovesTwice;
-        for turn in 0..if rescans { self.holders.len() } else { self.sharks.len() } {
-            let index = if rescans { self.holder(turn) } else { Some(turn) };
+        for turn in 0..if rescans {
+            self.holders.len()
+        } else {
+            self.sharks.len()
+        } {
+            let index = if rescans {
+                self.holder(turn)
+            } else {
+                Some(turn)
+            };
             if let Some(index) = index.filter(|&index| self.sharks[index].alive) {
                 let left = self.cell_of(index);
                 self.holders[left].0 = 0;
@@ -215,11 +245,17 @@ impl Pond {
             Flaw::NearSizesTie => second.size > first.size + 1,
             _ => second.size > first.size,
         };
-        let (winner, loser) = if takes_over { (latecomer, holder) } else { (holder, latecomer) };
+        let (winner, loser) = if takes_over {
+            (latecomer, holder)
+        } else {
+            (holder, latecomer)
+        };
         let beaten = self.sharks[loser];
         let (takes_speed, takes_direction) = match self.flaw {
             Flaw::Inherits(Inherited::Speed | Inherited::ReducedSpeed, _) => (takes_over, false),
-            Flaw::Inherits(Inherited::Direction | Inherited::DirectionReduced, _) => (false, takes_over),
+            Flaw::Inherits(Inherited::Direction | Inherited::DirectionReduced, _) => {
+                (false, takes_over)
+            }
             Flaw::Inherits(Inherited::Both, _) => (takes_over, takes_over),
             Flaw::LatecomerSteers(_) => (!takes_over, !takes_over),
             _ => (false, false),
@@ -242,7 +278,10 @@ impl Pond {
         };
         if beaten.alive && !spared {
             if let Some(events) = &mut self.events {
-                events.push(Event::Fight { winner: victor.piece(), loser: beaten.piece() });
+                events.push(Event::Fight {
+                    winner: victor.piece(),
+                    loser: beaten.piece(),
+                });
             }
             self.sharks[loser].alive = false;
         }
@@ -257,7 +296,11 @@ impl Pond {
     fn show(&mut self, watcher: &mut Watcher) {
         if let Some(watcher) = watcher {
             let alive = self.sharks.iter().filter(|shark| shark.alive);
-            watcher(Round { events: self.events.replace(Vec::new()).unwrap_or_default(), pieces: alive.map(Shark::piece).collect(), total: self.total });
+            watcher(Round {
+                events: self.events.replace(Vec::new()).unwrap_or_default(),
+                pieces: alive.map(Shark::piece).collect(),
+                total: self.total,
+            });
         }
     }
 }

@@ -21,7 +21,12 @@ impl Shark {
     pub fn read(id: u32, line: [i32; 5], rows: i32, columns: i32, flaw: Flaw) -> Self {
         let [row, column, speed, direction, size] = line;
         let vertical = direction <= 2;
-        let swapped = flaw == if vertical { Flaw::UpDownSwapped } else { Flaw::LeftRightSwapped };
+        let swapped = flaw
+            == if vertical {
+                Flaw::UpDownSwapped
+            } else {
+                Flaw::LeftRightSwapped
+            };
         Self {
             id,
             row: row - 1,
@@ -30,12 +35,18 @@ impl Shark {
                 Flaw::SpeedByte => speed % 256,
                 Flaw::SpeedSignedByte => i32::from(speed as i8).max(0),
                 Flaw::SpeedThreeDigits => speed % 1000,
-                Flaw::Inherits(Inherited::ReducedSpeed | Inherited::DirectionReduced, _) => speed % round_trip(if vertical { rows } else { columns }),
+                Flaw::Inherits(Inherited::ReducedSpeed | Inherited::DirectionReduced, _) => {
+                    speed % round_trip(if vertical { rows } else { columns })
+                }
                 _ => speed,
             },
             vertical,
             forward: matches!(direction, 2 | 3) != swapped,
-            size: if flaw == Flaw::SizeByte { size % 256 } else { size },
+            size: if flaw == Flaw::SizeByte {
+                size % 256
+            } else {
+                size
+            },
             alive: match flaw {
                 Flaw::SizeIgnored(ignored) => size != ignored,
                 Flaw::FirstSharkInvisible => id != 0,
@@ -45,17 +56,24 @@ impl Shark {
     }
 
     pub fn swim(&mut self, rows: i32, columns: i32, flaw: Flaw) -> Result<(), Mishap> {
-        let (start, length, other_length) = if self.vertical { (self.row, rows, columns) } else { (self.column, columns, rows) };
+        let (start, length, other_length) = if self.vertical {
+            (self.row, rows, columns)
+        } else {
+            (self.column, columns, rows)
+        };
         let steps = match flaw {
-            Flaw::Period(period) => self.speed % match period {
-                Period::TwoL => 2 * length,
-                Period::TwoLMinusOne => 2 * length - 1,
-                Period::L => length,
-                Period::LMinusOne => length - 1,
-                Period::OtherAxis => round_trip(other_length),
-                Period::Rows => round_trip(rows),
-                Period::Columns => round_trip(columns),
-            },
+            Flaw::Period(period) => {
+                self.speed
+                    % match period {
+                        Period::TwoL => 2 * length,
+                        Period::TwoLMinusOne => 2 * length - 1,
+                        Period::L => length,
+                        Period::LMinusOne => length - 1,
+                        Period::OtherAxis => round_trip(other_length),
+                        Period::Rows => round_trip(rows),
+                        Period::Columns => round_trip(columns),
+                    }
+            }
             Flaw::OneBounce(_) => self.speed % round_trip(length),
             Flaw::StillSharkSteps => self.speed.max(1),
             Flaw::TwoRowsStuck if self.vertical && rows == 2 => 0,
@@ -69,16 +87,35 @@ impl Shark {
         let (end, forward) = match flaw {
             Flaw::WrapsAround => (straight_on.rem_euclid(length), self.forward),
             Flaw::TurnCostsAStep => bounce_slowly(start, self.forward, steps, length),
-            Flaw::DirectionNotStored => (bounce(start, self.forward, steps, length).0, self.forward),
+            Flaw::DirectionNotStored => {
+                (bounce(start, self.forward, steps, length).0, self.forward)
+            }
             Flaw::OneBounce(_) | Flaw::OneBounceNoModulo if steps > to_wall + last => {
-                crash_if(flaw == Flaw::OneBounce(Overshoot::Crashes), "a shark is off the board")?;
+                crash_if(
+                    flaw == Flaw::OneBounce(Overshoot::Crashes),
+                    "a shark is off the board",
+                )?;
                 self.alive = flaw != Flaw::OneBounce(Overshoot::Lost);
                 (if self.forward { 0 } else { last }, !self.forward)
             }
-            Flaw::StuckAtTop if self.vertical && steps >= if self.forward { to_wall + last } else { to_wall } => (0, false),
+            Flaw::StuckAtTop
+                if self.vertical
+                    && steps
+                        >= if self.forward {
+                            to_wall + last
+                        } else {
+                            to_wall
+                        } =>
+            {
+                (0, false)
+            }
             _ => bounce(start, self.forward, steps, length),
         };
-        *(if self.vertical { &mut self.row } else { &mut self.column }) = end;
+        *(if self.vertical {
+            &mut self.row
+        } else {
+            &mut self.column
+        }) = end;
         self.forward = forward;
         self.alive &= match flaw {
             Flaw::StillSharkLost => steps != 0,
