@@ -10,8 +10,8 @@ mod trace;
 
 use std::time::Duration;
 
-pub(crate) use simulation::{Event, Fault, Mishap, Piece};
-pub(crate) use trace::{Course, Scenery, Trace};
+pub(crate) use simulation::{Event, Fault, Mishap, Piece, Round};
+pub(crate) use trace::{Board, Course, Scenery, Trace};
 
 use simulation::Rules;
 
@@ -28,6 +28,8 @@ pub(crate) struct Builtin {
     pub reference: fn(&str) -> String,
     /// A cheap upper bound on the reference's work, in steps of a nanosecond or two.
     pub reference_steps: fn(&str) -> u64,
+    /// Roughly the work of a typical solution, which visits every cell and piece in each round.
+    pub workload: fn(&str) -> usize,
     /// Every fast solver, `tuned` among them.
     pub solvers: &'static [Solver],
     /// The fastest solver, which stands in for the reference on large inputs.

@@ -1,22 +1,85 @@
 //! A simulation's rounds, kept within a bounded amount of memory, beside those of a fault.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Builtin;
 use super::numbers::Numbers;
-use super::simulation::{Fault, Mishap, Round, Rules};
+use super::simulation::{Fault, Mishap, Piece, Round, Rules};
 
 /// A course keeps about this many pieces, besides the rounds that it always keeps.
 const PIECES_KEPT: usize = 30_000;
 
 pub(crate) struct Trace {
-    pub scenery: Scenery,
-    pub rows: usize,
-    pub columns: usize,
+    pub board: Board,
     pub right: Course,
     pub faulty: Option<Course>,
     /// The first round in which the two courses differ; 0 is the start.
     pub departure: Option<usize>,
+}
+
+impl Trace {
+    /// The rounds in the longer course.
+    pub fn last_round(&self) -> usize {
+        let faulty = self.faulty.as_ref().map_or(0, |course| course.rounds.len());
+        self.right.rounds.len().max(faulty) - 1
+    }
+
+    /// The cells, by row and column, whose pieces differ between the courses after a round.
+    pub fn differences(&self, number: usize) -> Vec<(i32, i32)> {
+        let faulty = self.faulty.as_ref().and_then(|course| course.round(number));
+        let (Some(right), Some(faulty)) = (self.right.round(number), faulty) else {
+            return Vec::new();
+        };
+        let mut surplus = BTreeMap::new();
+        for (round, sign) in [(right, 1), (faulty, -1)] {
+            for piece in &round.pieces {
+                *surplus.entry(self.board.essence(piece)).or_insert(0) += sign;
+            }
+        }
+        surplus.retain(|_, count| *count != 0);
+        let mut cells: Vec<_> = surplus
+            .into_keys()
+            .map(|(row, column, ..)| (row, column))
+            .collect();
+        cells.dedup();
+        cells
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Board {
+    pub scenery: Scenery,
+    pub rows: i32,
+    pub columns: i32,
+}
+
+impl Board {
+    pub fn holds(self, row: i32, column: i32) -> bool {
+        (1..=self.rows).contains(&row) && (1..=self.columns).contains(&column)
+    }
+
+    /// All that decides a piece's future. A shark that faces a wall might as well have turned.
+    fn essence(self, piece: &Piece) -> (i32, i32, i64, i64, u8) {
+        let faces_wall = match piece.heading {
+            _ if self.scenery != Scenery::Sharks => false,
+            0 => piece.row == 1,
+            2 => piece.column == self.columns,
+            4 => piece.row == self.rows,
+            _ => piece.column == 1,
+        };
+        let heading = (piece.heading + 4 * u8::from(faces_wall)) % 8;
+        (piece.row, piece.column, piece.weight, piece.speed, heading)
+    }
+
+    /// The same for the same position and total, in whatever order the pieces are listed.
+    fn digest(self, round: &Round) -> u64 {
+        round.pieces.iter().fold(round.total as u64, |sum, piece| {
+            let mut hasher = DefaultHasher::new();
+            self.essence(piece).hash(&mut hasher);
+            sum.wrapping_add(hasher.finish())
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,22 +104,29 @@ impl Course {
 
 impl Builtin {
     pub fn trace(&self, input: &str, fault: Option<&Fault>) -> Trace {
-        let [first, second] = Numbers::of(input).take();
-        let (scenery, columns) = match self.rules {
-            Rules::FishingKing(_) => (Scenery::Sharks, second),
-            Rules::Fireball(_) => (Scenery::Fireballs, first),
-        };
-        let right = Outline::of(self.rules, input);
-        let faulty = fault.map(|fault| Outline::of(fault.rules, input));
+        let board = self.board(input);
+        let right = Outline::of(self.rules, board, input);
+        let faulty = fault.map(|fault| Outline::of(fault.rules, board, input));
         let departure = faulty.as_ref().and_then(|faulty| right.departure(faulty));
         let kept = rounds_to_keep(&right, faulty.as_ref(), departure);
         Trace {
-            scenery,
-            rows: first,
-            columns,
+            board,
             right: record(self.rules, input, &kept),
             faulty: fault.map(|fault| record(fault.rules, input, &kept)),
             departure,
+        }
+    }
+
+    fn board(&self, input: &str) -> Board {
+        let [rows, second] = Numbers::of(input).take().map(|number| number as i32);
+        let (scenery, columns) = match self.rules {
+            Rules::FishingKing(_) => (Scenery::Sharks, second),
+            Rules::Fireball(_) => (Scenery::Fireballs, rows),
+        };
+        Board {
+            scenery,
+            rows,
+            columns,
         }
     }
 }
@@ -69,10 +139,10 @@ struct Outline {
 }
 
 impl Outline {
-    fn of(rules: Rules, input: &str) -> Self {
+    fn of(rules: Rules, board: Board, input: &str) -> Self {
         let (mut digests, mut sizes) = (Vec::new(), Vec::new());
         let mut note = |round: Round| {
-            digests.push(digest(&round));
+            digests.push(board.digest(&round));
             sizes.push(round.pieces.len() + 4 * round.events.len());
         };
         let ending = rules.play(input, Some(&mut note));
@@ -88,22 +158,6 @@ impl Outline {
         let first = (0..rounds).find(|&round| self.digests.get(round) != other.digests.get(round));
         first.or((self.ending != other.ending).then_some(rounds - 1))
     }
-}
-
-/// The same for the same board and total, in whatever order the pieces are listed.
-fn digest(round: &Round) -> u64 {
-    round.pieces.iter().fold(round.total as u64, |sum, piece| {
-        let mut hasher = DefaultHasher::new();
-        (
-            piece.row,
-            piece.column,
-            piece.weight,
-            piece.speed,
-            piece.heading,
-        )
-            .hash(&mut hasher);
-        sum.wrapping_add(hasher.finish())
-    })
 }
 
 /// Takes rounds by their distance from the start, the end and the departure, while there is room.

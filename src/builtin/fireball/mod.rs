@@ -29,6 +29,7 @@ pub(super) const PROBLEM: Builtin = Builtin {
     memory_mb: 512,
     reference: reference::solve,
     reference_steps,
+    workload,
     solvers: &[
         Solver {
             name: "queue",
@@ -72,4 +73,9 @@ fn reference_steps(input: &str) -> u64 {
         .take(rounds)
         .map(|balls| (balls * fastest + side * side) as u64)
         .sum()
+}
+
+fn workload(input: &str) -> usize {
+    let [side, count, rounds] = Numbers::of(input).take();
+    rounds * (side * side + 10 * count)
 }

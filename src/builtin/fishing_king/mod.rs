@@ -32,6 +32,7 @@ pub(super) const PROBLEM: Builtin = Builtin {
     memory_mb: 512,
     reference: reference::solve,
     reference_steps,
+    workload,
     solvers: &[
         Solver {
             name: "modulo",
@@ -65,4 +66,9 @@ fn reference_steps(input: &str) -> u64 {
     let [rows, columns, count] = numbers.take();
     let speeds: usize = (0..count).map(|_| numbers.take::<5>()[2]).sum();
     (columns * (speeds + rows * columns)) as u64
+}
+
+fn workload(input: &str) -> usize {
+    let [rows, columns, count] = Numbers::of(input).take();
+    columns * (rows * columns + 10 * count)
 }
