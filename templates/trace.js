@@ -14,7 +14,7 @@
 const CELL = 56;
 const MARGIN = 22;
 /** A board scrolls rather than let its cells get smaller than this, in pixels. */
-const SMALLEST_CELL = 36;
+const SMALLEST_CELL = 42;
 const LARGEST_CELL = 84;
 /** With more pieces than this, they jump instead of gliding. */
 const MOST_ANIMATED = 400;
@@ -142,6 +142,7 @@ class Side {
     total.textContent = round ? `${this.trace.totalNoun} ${round.total}` : "";
     total.classList.toggle("differs", round?.total !== step.rounds[0]?.total);
     this.card.classList.toggle("over", !round);
+    part(this.card, ".departs", HTMLElement).hidden = this.index === 0 || step.number !== this.trace.departure;
     this.drawMarks(step, round?.events ?? []);
     this.drawPieces(round, glide && this.drawn.size <= MOST_ANIMATED);
     this.tell(step, round);
@@ -227,11 +228,11 @@ class Side {
     const shape = draw(this.pieces, "g", { class: "piece" });
     draw(shape, "title", {}, `${token.length} × ${weight} at (${row}, ${column}), speed ${speed}`);
     for (const piece of token) {
-      draw(shape, "path", { d: "M0 -26L8 -15H-8Z", transform: `rotate(${45 * piece[5]})` });
+      draw(shape, "path", { d: "M0 -27L6.5 -18.5H-6.5Z", transform: `rotate(${45 * piece[5]})` });
     }
-    draw(shape, "circle", { r: 17.5 });
-    draw(shape, "text", { y: -3.5, "font-size": Math.min(14, 44 / String(weight).length) }, weight);
-    draw(shape, "text", { class: "speed", y: 9 }, speed);
+    draw(shape, "circle", { r: 17 });
+    draw(shape, "text", { y: -4.5, "font-size": Math.min(14, 42 / String(weight).length) }, weight);
+    draw(shape, "text", { class: "speed", y: 8.5 }, speed);
     return shape;
   }
 
@@ -316,7 +317,6 @@ class Player {
     this.slider.value = String(position);
     const title = step.number === 0 ? "Start" : `Round ${step.number} of ${steps[this.last].number}`;
     part(this.section, "output", HTMLElement).textContent = leftOut > 0 ? `${title} (${leftOut} left out)` : title;
-    part(this.section, ".departs", HTMLElement).hidden = position !== this.departure;
     this.button("back").ariaDisabled = String(position === 0);
     this.button("next").ariaDisabled = String(position === this.last);
   }
