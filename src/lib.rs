@@ -7,6 +7,8 @@ mod spec;
 #[cfg(feature = "cli")]
 mod builtin;
 #[cfg(feature = "cli")]
+mod infer;
+#[cfg(feature = "cli")]
 mod judge;
 #[cfg(feature = "cli")]
 mod language;

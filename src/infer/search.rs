@@ -1,0 +1,94 @@
+//! The pass that looks for another failure, smaller than the one that no edit improves.
+//!
+//! It keeps two populations. Failing inputs as large as the best drift at random, until one turns
+//! up that can spare a row. Valid inputs below that size are redrawn, in case one of them fails.
+
+use super::trial::{Progress, Size, Trial, size};
+use super::vary::{self, Dice};
+use super::view::{Model, View};
+use crate::shrink::Probe;
+
+/// Chance does not find an input of more tokens than this.
+const MAX_TOKENS: usize = 400;
+const MAX_RUNS: usize = 900;
+const MAX_CALLS: usize = 3_000;
+/// Bounds the search where few different candidates exist.
+const MAX_DRAWS: usize = 6_000;
+const POPULATION: usize = 32;
+
+pub(super) fn search_smaller(
+    model: &Model,
+    examples: &[String],
+    trial: &mut Trial,
+    dice: &mut Dice,
+) -> Progress {
+    let start = trial.best();
+    let target = size(&start);
+    let is_searched = |(tokens, _): Size| tokens == target.0;
+    if target.0 > MAX_TOKENS || trial.searched_below.is_some_and(is_searched) {
+        return Ok(false);
+    }
+    let mut failing = vec![start.to_string()];
+    let mut smaller: Vec<String> = (examples.iter())
+        .filter(|example| size(example) < target)
+        .take(POPULATION / 2)
+        .cloned()
+        .collect();
+    let (last_run, last_call) = (trial.runs + MAX_RUNS, trial.calls() + MAX_CALLS);
+    for _ in 0..MAX_DRAWS {
+        if trial.runs >= last_run || trial.calls() >= last_call {
+            break;
+        }
+        let Some(candidate) = draw(model, &failing, &smaller, dice) else {
+            continue;
+        };
+        let tokens = size(&candidate).0;
+        if tokens > target.0 {
+            continue;
+        }
+        let is_smaller = tokens < target.0 || has_less_text(&candidate, &start);
+        match trial.probe(&candidate)? {
+            Probe::Fails if is_smaller && trial.best() != start => return Ok(true),
+            Probe::Fails => admit(&mut failing, candidate, dice),
+            Probe::Passes if is_smaller => admit(&mut smaller, candidate, dice),
+            _ => {}
+        }
+    }
+    trial.searched_below = Some(target);
+    Ok(trial.best() != start)
+}
+
+/// Strings and grids of characters get smaller without losing tokens.
+fn has_less_text(candidate: &str, than: &str) -> bool {
+    let letters = |text: &str| {
+        let is_numeric = |byte: &u8| byte.is_ascii_digit() || *byte == b'-';
+        text.bytes().filter(|byte| !is_numeric(byte)).count()
+    };
+    letters(candidate) < letters(than)
+}
+
+fn draw(model: &Model, failing: &[String], smaller: &[String], dice: &mut Dice) -> Option<String> {
+    type Step = fn(&View, &mut Dice) -> Option<String>;
+    let (change, cut, grow): (Step, Step, Step) =
+        (vary::change_values, vary::cut_at_random, vary::grow);
+    let (parents, steps): (_, &[Step]) = match dice.below(10) {
+        0..=1 => (failing, &[change]),
+        2..=3 => (failing, &[cut]),
+        4..=5 => (failing, &[cut, change]),
+        6 => (smaller, &[grow, change]),
+        7 => (smaller, &[change, change]),
+        _ => (smaller, &[change]),
+    };
+    let parent = dice.pick(parents)?.clone();
+    (steps.iter()).try_fold(parent, |text, step| step(&View::new(model, &text)?, dice))
+}
+
+fn admit(population: &mut Vec<String>, newcomer: String, dice: &mut Dice) {
+    if population.contains(&newcomer) {
+        return;
+    }
+    if population.len() == POPULATION {
+        population.swap_remove(dice.below(POPULATION));
+    }
+    population.push(newcomer);
+}
