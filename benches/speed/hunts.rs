@@ -1,0 +1,153 @@
+//! Whole hunts: how soon they end in a counterexample, and how much memory they hold.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::process::Command;
+
+use crate::bench::{Bench, in_project, median, results, timed, watched};
+use crate::boards::{Shape, full_board, milliseconds};
+use crate::table::{self, at_most, figure};
+
+const SEEDS: [u64; 5] = [1, 2, 3, 4, 5];
+
+pub fn latency(bench: &Bench) {
+    table::open(
+        "From `hunt` to a shrunk counterexample",
+        "Seconds for the whole command, diagnosis and trace included. The first hunt compiles; five more, with other seeds, find the build cached.",
+        &[
+            "Wrong example",
+            "First hunt",
+            "Median of the others",
+            "Slowest of them",
+            "Target",
+        ],
+    );
+    for problem in ["fishing-king", "fireball"] {
+        for example in ["wrong.cpp", "wrong/Main.java", "wrong.py"] {
+            let hunt = |seed: u64| {
+                let mut hunt = bench.counterex(&format!("hunt {problem} --seed {seed} --no-save"));
+                let (seconds, output) =
+                    timed(hunt.arg(in_project(&format!("examples/{problem}/{example}"))));
+                assert!(
+                    String::from_utf8_lossy(&output.stdout).contains("answers like"),
+                    "{output:?}"
+                );
+                seconds
+            };
+            let first = hunt(0);
+            let others = SEEDS.map(hunt);
+            let slowest = others.into_iter().fold(0.0, f64::max);
+            table::row(&[
+                &format!("{problem}/{example}"),
+                &figure(first),
+                &figure(median(others.into())),
+                &figure(slowest),
+                &at_most(slowest, 1.0),
+            ]);
+        }
+    }
+}
+
+pub fn memory(bench: &Bench) {
+    table::open(
+        "Memory",
+        "Peak resident MB of counterex and of the largest process below it, a warm host where there is one, with one job and the build cached.",
+        &[
+            "Solution",
+            "Inputs",
+            "Cases",
+            "counterex",
+            "Largest below",
+            "Ten times the cases: counterex",
+            "Largest below",
+            "Target",
+        ],
+    );
+    let measure = |name: &str, problem: &str, solution: &OsStr, inputs: &str, cases: usize| {
+        let size = if inputs == "tiny" { " --size tiny" } else { "" };
+        let [_compiling, usual, tenfold] = [1, cases, 10 * cases].map(|cases| {
+            let words = format!("hunt {problem}{size} --cases {cases} --jobs 1 --seed 1 --no-replay --no-save --json");
+            let run = watched(bench.counterex(&words).arg(solution));
+            assert_eq!(results(&run.output)[0]["verdict"], "passed");
+            run
+        });
+        let [a, b, c, d] = [
+            usual.own_memory,
+            usual.largest_descendant,
+            tenfold.own_memory,
+            tenfold.largest_descendant,
+        ]
+        .map(figure);
+        table::row(&[
+            name,
+            inputs,
+            &cases.to_string(),
+            &a,
+            &b,
+            &c,
+            &d,
+            &at_most(tenfold.own_memory, 100.0),
+        ]);
+    };
+    for (subject, cases) in bench.subjects.iter().zip([5000, 5000, 1000]) {
+        measure(
+            subject.language,
+            subject.problem,
+            subject.source.as_os_str(),
+            "tiny",
+            cases,
+        );
+    }
+    measure(
+        "`solver:unfolded`",
+        "fishing-king",
+        "solver:unfolded".as_ref(),
+        "all sizes",
+        5000,
+    );
+}
+
+pub fn slow_solution(bench: &Bench) {
+    let source = in_project("examples/fishing-king/slow.cpp");
+    let board = bench.new_folder().join("full.in");
+    fs::write(&board, full_board("fishing-king", Shape::CollisionFree))
+        .expect("the folder is writable");
+    let (worst, _) = milliseconds(&mut Command::new(&bench.build(&source)[0]), &board);
+    let limit = worst / 2000.0;
+    table::open(
+        "Finding a slow solution",
+        &format!(
+            "`slow.cpp` takes {worst:.0} ms on a full board without collisions, and gets half of that as its limit. No stored case is replayed."
+        ),
+        &[
+            "Seed",
+            "Verdict",
+            "Seconds of search",
+            "Whole command",
+            "Target",
+        ],
+    );
+    for seed in &SEEDS[..3] {
+        let words = format!(
+            "hunt fishing-king --time 20 --time-limit {limit:.3} --seed {seed} --no-replay --no-save --json"
+        );
+        let (seconds, output) = timed(bench.counterex(&words).arg(&source));
+        let result = &results(&output)[0];
+        let (verdict, search) = (
+            result["verdict"].as_str().expect("a verdict"),
+            result["seconds"].as_f64().expect("a time"),
+        );
+        let until_found = if verdict == "time-limit" {
+            search
+        } else {
+            f64::INFINITY
+        };
+        table::row(&[
+            &seed.to_string(),
+            verdict,
+            &figure(search),
+            &figure(seconds),
+            &at_most(until_found, 20.0),
+        ]);
+    }
+}
