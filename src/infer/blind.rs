@@ -21,13 +21,8 @@ pub(super) fn edit_blindly(trial: &mut Trial) -> Progress {
         || trial.accepts_any(with_pairs_changed(&table))?)
 }
 
-/// The edit as it is, and with each likely count of what stands at `cell` lowered by an amount.
-fn with_counts<'a>(
-    table: &'a Table,
-    cell: Cell,
-    amounts: &[usize],
-    edit: impl Fn(&mut Edit<'a>),
-) -> Vec<String> {
+/// The edit as it is, and with each likely count of what stands at `cell` lowered by one.
+fn with_counts<'a>(table: &'a Table, cell: Cell, edit: impl Fn(&mut Edit<'a>)) -> Vec<String> {
     let is_positive = |&cell: &Cell| table.count(cell) > Some(0);
     let is_header = |&cell: &Cell| table.cells(table.line_of(cell)).len() == 1;
     let nearest_header = (0..cell).filter(is_header).rfind(is_positive);
@@ -37,18 +32,16 @@ fn with_counts<'a>(
         .chain(0..cell.min(3))
         .filter(is_positive)
         .take(MAX_COUNTS);
-    let mut lowerings: Vec<(Vec<Cell>, usize)> = vec![(Vec::new(), 0)];
-    for count in counts {
-        lowerings.extend(amounts.iter().map(|&amount| (vec![count], amount)));
-    }
+    let mut lowerings: Vec<Vec<Cell>> = vec![Vec::new()];
+    lowerings.extend(counts.map(|count| vec![count]));
     if cell >= 2 {
-        lowerings.push((vec![0, 1], 1));
+        lowerings.push(vec![0, 1]);
     }
-    let candidates = lowerings.into_iter().filter_map(|(counts, amount)| {
+    let candidates = lowerings.into_iter().filter_map(|counts| {
         let mut candidate = table.edit();
         edit(&mut candidate);
         for count in counts {
-            candidate.set(count, table.count(count)?.checked_sub(amount)?);
+            candidate.set(count, table.count(count)?.checked_sub(1)?);
         }
         Some(candidate.text())
     });
@@ -60,7 +53,7 @@ fn without_lines<'a>(table: &'a Table) -> impl Iterator<Item = String> {
     let runs = (1..=3).flat_map(move |height| (height..=lines).map(move |end| end - height..end));
     let tails = (1..lines.saturating_sub(3)).map(move |start| start..lines);
     tails.chain(runs).flat_map(|run| {
-        with_counts(table, table.start_of(run.start), &[1], |edit| {
+        with_counts(table, table.start_of(run.start), |edit| {
             edit.drop_lines(run.clone());
         })
     })
@@ -76,8 +69,8 @@ fn without_places<'a>(table: &'a Table) -> impl Iterator<Item = String> {
             .take_while(|other| other.len() == cells.len())
             .map(|other| other.start + cell - cells.start)
             .collect();
-        let alone = with_counts(table, cell, &[1], |edit| edit.drop_cell(cell));
-        let together = with_counts(table, cell, &[1], |edit| {
+        let alone = with_counts(table, cell, |edit| edit.drop_cell(cell));
+        let together = with_counts(table, cell, |edit| {
             below.iter().for_each(|&cell| edit.drop_cell(cell));
         });
         // A row of a few single values has no token to spare.
@@ -97,13 +90,24 @@ fn without_characters<'a>(table: &'a Table) -> impl Iterator<Item = String> {
             .collect();
         let places = 0..if alike[0] == first { length(first) } else { 0 };
         places.flat_map(move |place| {
-            with_counts(table, first, &[1], |edit| {
+            let shorten = |edit: &mut Edit| {
                 for &cell in &alike {
                     let characters = table.tokens[cell].chars().enumerate();
                     let kept = characters.filter(|(index, _)| *index != place);
                     edit.set(cell, kept.map(|(_, kept)| kept).collect::<String>());
                 }
-            })
+            };
+            // Numbers that equal the length may be bound by it, wherever they stand.
+            let mut with_bounds = table.edit();
+            shorten(&mut with_bounds);
+            for cell in
+                (0..table.tokens.len()).filter(|&cell| table.count(cell) == Some(length(first)))
+            {
+                with_bounds.set(cell, length(first) - 1);
+            }
+            with_counts(table, first, shorten)
+                .into_iter()
+                .chain([with_bounds.text()])
         })
     })
 }

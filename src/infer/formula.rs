@@ -44,7 +44,7 @@ pub(super) const UNARY_FORMS: [(Form, f64); 14] = [
     (linear(2, -2), 2.4),
 ];
 
-pub(super) const BINARY_FORMS: [(Form, f64); 2] = [(Form::Sum, 1.6), (Form::Product, 1.7)];
+pub(super) const BINARY_FORMS: [(Form, f64); 2] = [(Form::Sum, 3.0), (Form::Product, 1.7)];
 
 const fn linear(times: usize, plus: isize) -> Form {
     Form::Linear { times, plus }

@@ -43,7 +43,7 @@ pub(super) enum Tail {
 }
 
 /// Names the tokens that play one role, across rows, cases and inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Column {
     row: usize,
     tag: u64,
@@ -132,9 +132,11 @@ impl Row {
 }
 
 impl Grammar {
-    pub fn fits(&self, table: &Table) -> bool {
+    /// If the grammar fits the input: how many of its lines have a width that nothing explains.
+    pub fn loose_lines(&self, table: &Table) -> Option<usize> {
         let mut cursor = Cursor::new(table);
-        cursor.read(&self.0, None, &mut None).is_some() && cursor.remaining() == 0
+        cursor.read(&self.0, None, &mut None)?;
+        (cursor.remaining() == 0).then_some(cursor.loose_lines)
     }
 
     pub fn read(&self, table: &Table) -> Option<Reading> {
@@ -154,6 +156,7 @@ pub(super) struct Cursor<'a> {
     pub line: usize,
     /// Where each row was last read, by its id.
     rows: Vec<Cell>,
+    loose_lines: usize,
 }
 
 impl<'a> Cursor<'a> {
@@ -162,6 +165,7 @@ impl<'a> Cursor<'a> {
             table,
             line: 0,
             rows: Vec::new(),
+            loose_lines: 0,
         }
     }
 
@@ -249,6 +253,7 @@ impl<'a> Cursor<'a> {
             return None;
         }
         self.line += 1;
+        self.loose_lines += usize::from(row.tail == Tail::Free && !row.tagged);
         let Some(reading) = out else {
             return Some(());
         };

@@ -12,7 +12,7 @@ const GRAMMARS_KEPT: usize = 3;
 const MAX_SECTIONS: usize = 12;
 const BEAM: usize = 12;
 /// A grammar that costs this much more than the best is not worth the validator's time.
-const COST_MARGIN: f64 = 2.5;
+const COST_MARGIN: f64 = 1.6;
 
 /// Likeliest first. Lines of any width fit every text, so there is always one.
 pub(super) fn grammars(tables: &[Table]) -> Vec<Grammar> {
@@ -24,7 +24,7 @@ pub(super) fn grammars(tables: &[Table]) -> Vec<Grammar> {
         tagged: false,
     });
     let anything = Grammar(vec![Node::Repeat(Count::UntilEnd, vec![free_lines])]);
-    let mut found = Found(vec![(20.0 + lines as f64, anything)]);
+    let mut found = Found(vec![(20.0 + 2.0 * lines as f64, anything)]);
     for frame in frames(tables) {
         // Counted in lines looked at, so that the result does not depend on the machine.
         let mut work = 1_000_000 + 40 * lines as i64;
@@ -119,13 +119,15 @@ impl Frame<'_> {
             for draft in &beam {
                 for longer in draft.extensions(found.ceiling(), work) {
                     let grammar = self.around(&longer.nodes);
-                    let fits = |table: &Table| {
+                    let loose_lines = |table: &Table| {
                         *work -= table.lines() as i64;
-                        grammar.fits(table)
+                        grammar.loose_lines(table)
                     };
                     let may_fit = self.cases.is_some() || longer.progress() == 1.0;
-                    if may_fit && tables.iter().all(fits) {
-                        found.add(longer.cost, grammar);
+                    if may_fit
+                        && let Some(loose) = tables.iter().map(loose_lines).sum::<Option<usize>>()
+                    {
+                        found.add(longer.cost + loose as f64, grammar);
                     } else {
                         next.push(longer);
                     }

@@ -69,7 +69,7 @@ impl Shape {
     fn models_for(&self, text: &str, grammars: Vec<Grammar>) -> Vec<Model> {
         let table = Table::new(text);
         let fitting: Vec<_> = (grammars.into_iter())
-            .filter(|grammar| grammar.fits(&table))
+            .filter(|grammar| grammar.loose_lines(&table).is_some())
             .collect();
         let mut tables: Vec<Table> = self.examples.iter().map(|text| Table::new(text)).collect();
         tables.push(table);

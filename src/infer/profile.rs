@@ -1,6 +1,6 @@
 //! Learns from examples what each column holds, and which size it points into or is as long as.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::formula::{Form, UNARY_FORMS};
 use super::grammar::{Column, Reading};
@@ -30,12 +30,19 @@ pub(super) struct Values {
     /// How often a value was at most the next one on its line, and how often above it.
     rises: usize,
     falls: usize,
+    /// How often a token was new to its list, and how often not.
+    firsts: usize,
+    repeats: usize,
 }
 
 impl Values {
     /// As in a sorted array, or at the start of a range `l r`.
     pub fn never_exceeds_next(&self) -> bool {
         self.falls == 0 && self.rises >= 4
+    }
+
+    pub fn never_repeats(&self) -> bool {
+        self.repeats == 0 && self.firsts >= 8
     }
 
     fn add(&mut self, token: &str, number: Option<Number>, next: Option<Number>) {
@@ -110,11 +117,17 @@ impl Profile {
         let mut relations: BTreeMap<(Column, Column), Relation> = BTreeMap::new();
         for (table, reading) in examples {
             let column = |cell: usize| reading.roles[cell].map(|role| role.column);
+            let mut listed = HashSet::new();
             for cells in (0..table.lines()).map(|line| table.cells(line)) {
                 for (cell, column) in cells.clone().filter_map(|cell| Some((cell, column(cell)?))) {
                     let next = (cell + 1 < cells.end).then(|| table.number(cell + 1));
                     let values = columns.entry(column).or_default();
                     values.add(table.tokens[cell], table.number(cell), next.flatten());
+                    if let Some(item) = reading.roles[cell].and_then(|role| role.owner) {
+                        let is_first = listed.insert((item.extent, column, table.tokens[cell]));
+                        values.firsts += usize::from(is_first);
+                        values.repeats += usize::from(!is_first);
+                    }
                 }
             }
             for variable in &reading.variables {

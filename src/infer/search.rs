@@ -14,6 +14,10 @@ const MAX_RUNS: usize = 900;
 const MAX_CALLS: usize = 3_000;
 /// Bounds the search where few different candidates exist.
 const MAX_DRAWS: usize = 6_000;
+/// Failing runs may be slow, as where the solution hangs.
+const MAX_FAILING_RUNS: usize = 150;
+/// If so many cuts give nothing valid, the input is as small as the format allows.
+const DRAWS_TO_GET_SMALLER: usize = 200;
 const POPULATION: usize = 32;
 
 pub(super) fn search_smaller(
@@ -35,21 +39,31 @@ pub(super) fn search_smaller(
         .cloned()
         .collect();
     let (last_run, last_call) = (trial.runs + MAX_RUNS, trial.calls() + MAX_CALLS);
-    for _ in 0..MAX_DRAWS {
-        if trial.runs >= last_run || trial.calls() >= last_call {
+    let mut failing_runs = 0;
+    for draws in 0..MAX_DRAWS {
+        let is_hopeless = smaller.is_empty() && draws >= DRAWS_TO_GET_SMALLER;
+        if is_hopeless || trial.runs >= last_run || trial.calls() >= last_call {
             break;
         }
+        let may_drift = !smaller.is_empty() && failing_runs < MAX_FAILING_RUNS;
         let Some(candidate) = draw(model, &failing, &smaller, dice) else {
             continue;
         };
         let tokens = size(&candidate).0;
-        if tokens > target.0 {
+        if tokens == 0 {
             continue;
         }
-        let is_smaller = tokens < target.0 || has_less_text(&candidate, &start);
+        let is_smaller =
+            tokens < target.0 || (tokens == target.0 && has_less_text(&candidate, &start));
+        if !is_smaller && !(may_drift && tokens == target.0) {
+            continue;
+        }
         match trial.probe(&candidate)? {
             Probe::Fails if is_smaller && trial.best() != start => return Ok(true),
-            Probe::Fails => admit(&mut failing, candidate, dice),
+            Probe::Fails => {
+                failing_runs += 1;
+                admit(&mut failing, candidate, dice);
+            }
             Probe::Passes if is_smaller => admit(&mut smaller, candidate, dice),
             _ => {}
         }

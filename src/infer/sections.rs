@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::formula::{BINARY_FORMS, Formula, SAME, UNARY_FORMS};
+use super::formula::{BINARY_FORMS, Form, Formula, SAME, UNARY_FORMS};
 use super::grammar::{Count, Cursor, Node, Row, SLOTS_PER_ROW, Tail};
 
 const SECTION_COST: f64 = 1.0;
@@ -249,7 +249,7 @@ impl<'a> Draft<'a> {
             tagged: false,
         };
         let lines_per_tag = lines_per_tag(lines).unwrap_or(0);
-        let mut rows = vec![(free, 2.5 + 0.5 * lines.len() as f64)];
+        let mut rows = vec![(free, 4.0 + 0.1 * lines.len() as f64)];
         if narrowest == widest {
             let plain = Row {
                 singles: widest,
@@ -275,7 +275,10 @@ impl<'a> Draft<'a> {
                     });
                     length == Some(cells.len() - singles)
                 };
-                if widest > singles && lines.iter().all(explains) {
+                // One token and `n - 1` more are just `n` tokens.
+                let is_split =
+                    singles > 0 && matches!(formula.form, Form::Linear { plus: ..0, .. });
+                if widest > singles && !is_split && lines.iter().all(explains) {
                     let array = Row {
                         singles,
                         tail: Tail::Counted(formula),

@@ -108,7 +108,8 @@ impl<'a> Trial<'a> {
                 .unwrap_or(Ordering::Equal)
         };
         let order = size(candidate).cmp(&size(&self.best));
-        order.then_with(by_tokens).is_lt()
+        // Lenient validators accept an empty input, which no statement does.
+        order.then_with(by_tokens).is_lt() && !candidate.trim().is_empty()
     }
 }
 

@@ -11,7 +11,7 @@ use super::grammar::Items;
 use super::number::Number;
 use super::profile::Values;
 use super::table::{Cell, Edit};
-use super::view::{Model, View};
+use super::view::{Dimension, Model, View};
 
 /// Draws from the generator's raw bits, so that a seed means the same in every version of `rand`.
 pub(super) struct Dice(Xoshiro256PlusPlus);
@@ -72,7 +72,7 @@ pub(super) fn cut_at_random(view: &View, dice: &mut Dice) -> Option<String> {
 
 fn cut_somehow(
     view: &View,
-    dimension: &super::view::Dimension,
+    dimension: &Dimension,
     gone: &Positions,
     dice: &mut Dice,
 ) -> Option<String> {
@@ -186,8 +186,8 @@ pub(super) fn change_values(view: &View, dice: &mut Dice) -> Option<String> {
             (painter.edit).set(cell, number.with_units(number.units + step));
         }
         2 => painter.edit.set(cell, dice.pick(&values.words)?),
-        3..=5 => painter.touch(cell, values, dice),
-        6 | 7 => painter.repaint(cells, values, dice),
+        3..=5 if !values.never_repeats() || dice.one_in(2) => painter.touch(cell, values, dice),
+        3..=7 => painter.repaint(cells, values, dice),
         // A size that others point into stays as it is.
         _ => (view.columns.iter())
             .filter(|(_, cells)| view.dimension_of(cells[0]).is_none())
@@ -235,6 +235,9 @@ impl Painter<'_> {
             return self.respell(cells, values, dice);
         }
         let style = dice.below(6);
+        if values.never_repeats() && (style < 3 || self.ranges.contains_key(&cells[0])) {
+            return self.shuffle(cells, dice);
+        }
         for &cell in cells {
             let range = self.ranges.get(&cell).copied().or(values.range);
             if let (Some(number), Some(range)) = (self.view.table.number(cell), range) {
@@ -242,6 +245,21 @@ impl Painter<'_> {
                 let fraction = dice.between(0, number.one() - 1) * i128::from(whole < range.1);
                 let units = whole.saturating_mul(number.one()).saturating_add(fraction);
                 self.edit.set(cell, number.with_units(units));
+            }
+        }
+    }
+
+    /// Shuffles each list by itself, so that permutations stay permutations.
+    fn shuffle(&mut self, cells: &[Cell], dice: &mut Dice) {
+        let list = |cell: Cell| self.view.owner(cell).map(|item| item.extent);
+        for cells in cells.chunk_by(|&first, &second| list(first) == list(second)) {
+            let mut tokens: Vec<&str> = cells
+                .iter()
+                .map(|&cell| self.view.table.tokens[cell])
+                .collect();
+            for &cell in cells {
+                self.edit
+                    .set(cell, tokens.swap_remove(dice.below(tokens.len())));
             }
         }
     }
