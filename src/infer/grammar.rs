@@ -20,6 +20,7 @@ pub(super) enum Node {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Count {
     Of(Formula),
+    Times(usize),
     /// Up to and including a line such as `0 0`.
     Until(String),
     UntilEnd,
@@ -284,6 +285,7 @@ impl<'a> Cursor<'a> {
     ) -> Option<()> {
         let (wanted, length) = match count {
             Count::Of(formula) => (self.evaluate(*formula)?, Some(*formula)),
+            Count::Times(times) => (*times, None),
             Count::Until(_) | Count::UntilEnd => (0, None),
         };
         let extent = out.as_mut().map_or(0, |reading| {
@@ -297,7 +299,7 @@ impl<'a> Cursor<'a> {
         let mut bounds = vec![self.line];
         for index in 0.. {
             let is_over = match count {
-                Count::Of(_) => index == wanted,
+                Count::Of(_) | Count::Times(_) => index == wanted,
                 Count::Until(terminator) => self.is_at(terminator),
                 Count::UntilEnd => self.remaining() == 0,
             };

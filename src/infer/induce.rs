@@ -27,7 +27,7 @@ pub(super) fn grammars(tables: &[Table]) -> Vec<Grammar> {
     let mut found = Found(vec![(20.0 + 2.0 * lines as f64, anything)]);
     for frame in frames(tables) {
         // Counted in lines looked at, so that the result does not depend on the machine.
-        let mut work = 1_000_000 + 40 * lines as i64;
+        let mut work = 2_000_000 + 40 * lines as i64;
         frame.search(tables, &mut found, &mut work);
     }
     let ceiling = found.ceiling();
@@ -75,7 +75,7 @@ fn frames<'a>(tables: &'a [Table<'a>]) -> Vec<Frame<'a>> {
         start.cursors.retain(|cursor| match &count {
             Count::Of(formula) => cursor.evaluate(*formula) != Some(0),
             Count::Until(terminator) => !cursor.is_at(terminator),
-            Count::UntilEnd => cursor.remaining() > 0,
+            Count::Times(_) | Count::UntilEnd => cursor.remaining() > 0,
         });
         frames.push(Frame {
             head: std::mem::take(&mut start.nodes),
@@ -118,6 +118,7 @@ impl Frame<'_> {
             let mut next = Vec::new();
             for draft in &beam {
                 for longer in draft.extensions(found.ceiling(), work) {
+                    *work -= 100;
                     let grammar = self.around(&longer.nodes);
                     let loose_lines = |table: &Table| {
                         *work -= table.lines() as i64;

@@ -7,6 +7,8 @@ use super::grammar::{Count, Cursor, Node, Row, SLOTS_PER_ROW, Tail};
 
 const SECTION_COST: f64 = 1.0;
 const MAX_SLOTS: usize = 10;
+/// Trying every formula on a list takes about as long as reading so many lines.
+const FORMULA_WORK: i64 = 2_000;
 const MAX_TAGS: usize = 8;
 const TERMINATORS: [&str; 8] = ["0", "0 0", "0 0 0", "-1", "-1 -1", "-1 -1 -1", "#", "*"];
 
@@ -152,14 +154,31 @@ impl<'a> Draft<'a> {
         formulas
             .map(|(formula, cost)| (Count::Of(formula), cost))
             .chain(TERMINATORS.map(|line| (Count::Until(line.to_owned()), 2.0)))
+            .chain(self.square_side().map(|side| (Count::Times(side), 2.0)))
             .chain([(Count::UntilEnd, open_end_cost(self.cursors.len()))])
             .collect()
+    }
+
+    /// A board of fixed size, such as a sudoku, is most often as high as it is wide.
+    fn square_side(&self) -> Option<usize> {
+        let side = |cursor: &Cursor| match (cursor.remaining() > 0)
+            .then(|| cursor.table.line(cursor.line))?
+        {
+            [word] => Some(word.len()),
+            tokens => Some(tokens.len()),
+        };
+        let first = side(self.cursors.first()?).filter(|&side| side >= 4)?;
+        self.cursors
+            .iter()
+            .all(|cursor| side(cursor) == Some(first))
+            .then_some(first)
     }
 
     /// Bodies of one to three rows, repeated `count` times.
     fn lists(&self, count: &Count, work: &mut i64) -> Vec<(Vec<Node>, f64)> {
         let times = |cursor: &Cursor| match count {
             Count::Of(formula) => cursor.evaluate(*formula),
+            Count::Times(times) => Some(*times),
             Count::UntilEnd => Some(cursor.remaining()),
             Count::Until(terminator) => {
                 let mut ahead = cursor.clone();
@@ -177,7 +196,7 @@ impl<'a> Draft<'a> {
         for period in 1..=longest_period {
             let choices = (0..period).map(|offset| {
                 let sightings = self.sightings(times, offset, period)?;
-                *work -= 4 * sightings.len() as i64;
+                *work -= FORMULA_WORK + 4 * sightings.len() as i64;
                 Some(self.rows_for(&sightings, self.rows + offset))
             });
             let choices: Vec<_> = choices.collect::<Option<_>>().unwrap_or_default();
