@@ -128,7 +128,10 @@ fn with_pairs_changed<'a>(table: &'a Table) -> impl Iterator<Item = String> {
                     second - amount * second.signum(),
                 )
             });
+            // The most that the second can take without gaining a digit.
+            let room = 10_i128.pow(second.max(1).ilog10() + 1) - 1 - second;
             let others = [
+                (first - room, second + room),
                 (second, first),
                 (1, first + second - 1),
                 (first / 2, second / 2),

@@ -76,7 +76,11 @@ struct Pointer {
 
 /// The input without those positions. `None` where this mend has nothing of its own to offer.
 pub(super) fn cut(view: &View, along: &Dimension, gone: &Positions, mend: Mend) -> Option<String> {
-    if along.pointers.is_empty() && mend != Mend::Leave {
+    // Validators often let an empty word or line through by oversight, and programs then disagree.
+    let leaves_a_blank = along.counter.is_none()
+        && gone.below(along.len) == along.len
+        && !matches!(view.extents[along.extents[0]].items, Items::Lines(_));
+    if leaves_a_blank || (along.pointers.is_empty() && mend != Mend::Leave) {
         return None;
     }
     let mut cut = Cut {

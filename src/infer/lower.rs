@@ -37,6 +37,12 @@ pub(super) fn lower(model: &Model, trial: &mut Trial) -> Progress {
         rescale(&[&pair[0].1[..], &pair[1].1].concat(), trial)?;
     }
     rescale(&every_number, trial)?;
+    let every_string: Vec<Cell> = strings
+        .iter()
+        .flat_map(|(_, cells)| cells)
+        .copied()
+        .collect();
+    shorten_names(&every_string, trial)?;
     for (values, cells) in &strings {
         simplify_strings(cells, values, trial)?;
     }
@@ -196,6 +202,30 @@ fn without_a_digit(size: i128) -> impl Iterator<Item = i128> {
     let places = std::iter::successors(Some(10_i128), |place| place.checked_mul(10));
     (places.take_while(move |&place| place <= size))
         .map(move |place| size / (place * 10) * place + size % place)
+}
+
+/// Replaces a word wherever it stands, since later lines may refer to it.
+fn shorten_names(cells: &[Cell], trial: &mut Trial) -> Progress {
+    let start = trial.best();
+    let table = Table::new(&start);
+    let mut places: BTreeMap<&str, Vec<Cell>> = BTreeMap::new();
+    for &cell in cells {
+        places.entry(table.tokens[cell]).or_default().push(cell);
+    }
+    let repeated = places.iter().filter(|(_, cells)| cells.len() > 1);
+    for (word, cells) in repeated.take(MAX_PARTS) {
+        let letters = if word.starts_with(char::is_uppercase) {
+            'A'..='F'
+        } else {
+            'a'..='f'
+        };
+        for letter in letters {
+            if accepts(cells.iter().map(|&cell| (cell, letter)), trial)? {
+                break;
+            }
+        }
+    }
+    Ok(trial.best() != start)
 }
 
 fn simplify_strings(cells: &[Cell], values: &Values, trial: &mut Trial) -> Progress {

@@ -31,13 +31,14 @@ use view::{Model, View};
 
 /// Small examples say as much about a format as large ones, and are read far sooner.
 const MAX_EXAMPLES: usize = 48;
+const ENOUGH_EXAMPLES: usize = 8;
 const MAX_EXAMPLE_BYTES: usize = 1 << 20;
 
 /// What is known of a problem's format.
 pub(crate) struct Shape {
     /// Shortest first.
     examples: Vec<String>,
-    /// Likeliest first.
+    /// Likeliest first, and never empty.
     models: Vec<Model>,
 }
 
@@ -65,15 +66,29 @@ impl Shape {
         Self { examples, models }
     }
 
+    /// The known grammars, unless `text` has much to add to them or does not fit the likeliest.
+    fn grammars_with(&self, text: &str) -> Vec<Grammar> {
+        let known = self.models.iter().map(|model| model.grammar.clone());
+        let fits = self.models[0]
+            .grammar
+            .loose_lines(&Table::new(text))
+            .is_some();
+        if fits && self.examples.len() >= ENOUGH_EXAMPLES {
+            return known.collect();
+        }
+        induce::grammars(&self.tables_with(text))
+    }
+
+    fn tables_with<'a>(&'a self, text: &'a str) -> Vec<Table<'a>> {
+        let examples = self.examples.iter().map(String::as_str);
+        examples.chain([text]).map(Table::new).collect()
+    }
+
     /// The models that can read `text`, with what it adds to the examples.
     fn models_for(&self, text: &str, grammars: Vec<Grammar>) -> Vec<Model> {
-        let table = Table::new(text);
-        let fitting: Vec<_> = (grammars.into_iter())
-            .filter(|grammar| grammar.loose_lines(&table).is_some())
-            .collect();
-        let mut tables: Vec<Table> = self.examples.iter().map(|text| Table::new(text)).collect();
-        tables.push(table);
-        (fitting.into_iter())
+        let tables = self.tables_with(text);
+        (grammars.into_iter())
+            .filter(|grammar| grammar.loose_lines(&tables[self.examples.len()]).is_some())
             .map(|grammar| Model::learn(grammar, &tables))
             .collect()
     }
@@ -95,8 +110,8 @@ pub(crate) fn shrink(
 /// Cuts come before values are lowered, because a total that has been lowered to the edge of
 /// failing can spare no term. After any gain the cheap passes run again before the dear ones.
 fn run_passes(shape: &Shape, trial: &mut Trial, dice: &mut Dice) -> Progress {
-    let known = shape.models.iter().map(|model| model.grammar.clone());
-    let shared = shape.models_for(&trial.best(), known.collect());
+    let start = trial.best();
+    let shared = shape.models_for(&start, shape.grammars_with(&start));
     loop {
         let text = trial.best();
         if let Some(likeliest) = shared.first()

@@ -42,7 +42,9 @@ impl Dice {
     fn styled(&mut self, style: usize, (low, high): (i128, i128)) -> i128 {
         match style % 6 {
             0 => self.between(low, high.min(low + 2)),
-            1 => self.between(low.max(high - 1), high),
+            1 if self.one_in(2) => self.between(low.max(high - 1), high),
+            // Examples seldom reach a limit, and limits tend to be round.
+            1 if high > 20 => 10_i128.pow((high - 1).ilog10() + 1) - 1,
             2 => self.between((-4).clamp(low, high), 5.clamp(low, high)),
             3 => {
                 let centre = 0.clamp(low, high);
@@ -142,6 +144,15 @@ pub(super) fn grow(view: &View, dice: &mut Dice) -> Option<String> {
                     last,
                     edit.get(last).to_owned() + &format!(" {copy}").repeat(copies),
                 );
+            }
+            // A pair of neighbours may be a pair of brackets.
+            Items::Characters(_) if extent.length.is_none() => {
+                let mut characters: Vec<char> = view.table.tokens[cell].chars().collect();
+                let copy =
+                    characters[source..characters.len().min(source + 1 + dice.below(2))].to_vec();
+                let place = dice.below(characters.len() + 1);
+                characters.splice(place..place, copy);
+                edit.set(cell, String::from_iter(characters));
             }
             Items::Characters(_) => {
                 let copy = view.table.tokens[cell].chars().nth(source)?.to_string();
