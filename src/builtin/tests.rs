@@ -119,3 +119,44 @@ fn problems_are_found_by_name_number_and_korean_title() {
     assert_eq!(find("마법사 상어와 파이어볼").unwrap().name, "fireball");
     assert!(find("fishing").is_none());
 }
+
+#[test]
+fn solvers_agree_when_every_ball_that_can_lands_in_one_cell() {
+    let mut balls = Vec::new();
+    for (row, column) in (0..50).flat_map(|row| (0..50).map(move |column| (row, column))) {
+        let aim = match (row, column) {
+            (_, 0) => Some((row, 0)),
+            (0, _) => Some((column, 6)),
+            _ if row == column => Some((row, 7)),
+            _ if row + column == 50 => Some((row, 1)),
+            _ => None,
+        };
+        if let Some((distance, direction)) = aim {
+            let (row, column, speed) = (row + 1, column + 1, 950 + distance);
+            balls.push(format!("{row} {column} 1000 {speed} {direction}\n"));
+        }
+    }
+    let input = |rounds| format!("50 {} {rounds}\n{}", balls.len(), balls.concat());
+    let problem = find("fireball").unwrap();
+    assert_all_answer(problem, &input(1), &format!("{}\n", balls.len() * 800));
+    assert_all_answer(problem, &input(60), &(problem.reference)(&input(60)));
+}
+
+#[test]
+fn a_trace_departs_in_the_round_in_which_the_fault_first_acts() {
+    let problem = find("fishing-king").unwrap();
+    let departure = |name, input| {
+        problem
+            .trace(&lines(input), Some(fault(problem, name)))
+            .departure
+    };
+    assert_eq!(departure("speed-u8", "2 2 1/1 2 256 1 1"), Some(0));
+    assert_eq!(departure("period-2l", "2 4 1/1 2 8 3 1"), Some(1));
+    assert_eq!(
+        departure("direction-not-stored", "2 5 1/1 3 1 3 1"),
+        Some(3)
+    );
+    assert_eq!(departure("last-column-skipped", "2 4 1/1 4 0 1 1"), Some(4));
+    // A whole round trip leaves the shark facing the wall, which is no difference.
+    assert_eq!(departure("period-rows-only", "3 3 1/1 3 4 2 1"), None);
+}
