@@ -22,6 +22,8 @@ mod trim;
 mod vary;
 mod view;
 
+use std::sync::OnceLock;
+
 use crate::shrink::{Probe, Shrunk};
 use grammar::Grammar;
 use table::Table;
@@ -34,12 +36,18 @@ const MAX_EXAMPLES: usize = 48;
 const ENOUGH_EXAMPLES: usize = 8;
 const MAX_EXAMPLE_BYTES: usize = 1 << 20;
 
+/// Mutating an input larger than this is dear, so most often a miniature stands in for it.
+const LARGE_BYTES: usize = 10_000;
+const MINIATURES: usize = 24;
+
 /// What is known of a problem's format.
 pub(crate) struct Shape {
     /// Shortest first.
     examples: Vec<String>,
     /// Likeliest first, and never empty.
     models: Vec<Model>,
+    /// Cuts of the large examples, made when first wanted. Not all of them are valid.
+    miniatures: OnceLock<Vec<String>>,
 }
 
 impl Shape {
@@ -63,7 +71,21 @@ impl Shape {
         let models = (induce::grammars(&tables).into_iter())
             .map(|grammar| Model::learn(grammar, &tables))
             .collect();
-        Self { examples, models }
+        Self {
+            examples,
+            models,
+            miniatures: OnceLock::new(),
+        }
+    }
+
+    fn miniatures(&self) -> &[String] {
+        self.miniatures.get_or_init(|| {
+            let mut dice = Dice::new(0);
+            let large = self.examples.iter().filter(|text| text.len() > LARGE_BYTES);
+            (large.cycle().take(MINIATURES))
+                .map(|text| vary::miniature(&self.models[0], text.clone(), &mut dice))
+                .collect()
+        })
     }
 
     /// The known grammars, unless `text` has much to add to them or does not fit the likeliest.
@@ -145,6 +167,11 @@ pub(crate) fn mutate(shape: &Shape, inputs: &[&str], seed: u64) -> Option<String
     // The shorter of two, since reading a large input costs more than many runs on small ones.
     let (first, second) = (*dice.pick(inputs)?, *dice.pick(inputs)?);
     let parent = std::cmp::min_by_key(first, second, |text| text.len());
+    let parent = if parent.len() > LARGE_BYTES && !dice.one_in(16) {
+        dice.pick(shape.miniatures()).map_or(parent, String::as_str)
+    } else {
+        parent
+    };
     let model = (shape.models.iter()).find(|model| View::new(model, parent).is_some())?;
     let mut text = parent.to_owned();
     if dice.one_in(2) {
