@@ -1,1 +1,30 @@
-//! Detecting and building programs.
+//! Detecting, building and running programs in other languages.
+//!
+//! The [`Toolbox`] turns a [`Source`] into a [`Program`]: it detects the language, copies and
+//! mends the source, and compiles it into the cache. A [`Runner`] runs that program on cases.
+
+mod as_saved;
+mod build;
+mod bundle;
+mod cache;
+mod command;
+mod compile;
+mod crash;
+mod detect;
+mod hosts;
+mod neighbours;
+mod options;
+mod precompiled;
+mod program;
+mod runner;
+mod table;
+mod template;
+mod tool;
+mod toolbox;
+
+pub(crate) use crash::CrashSite;
+pub(crate) use options::{BuildError, BuildOptions, Source};
+pub(crate) use program::Program;
+pub(crate) use runner::{Request, Runner};
+pub(crate) use table::ConfigError;
+pub(crate) use toolbox::{Toolbox, Toolchain};

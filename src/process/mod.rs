@@ -1,1 +1,26 @@
 //! Running programs under limits, in a sandbox.
+//!
+//! A [`Cell`] is a helper process with a scratch folder. The helper starts, reaps and kills
+//! programs; the thread that owns the cell feeds them, reads them and watches their limits.
+//! A [`Host`] is a long-lived program in a cell that runs one case after another.
+
+mod cell;
+mod child;
+mod family;
+mod helper;
+mod host;
+pub(crate) mod interrupt;
+mod run;
+mod sandbox;
+mod scratch;
+mod streams;
+mod watch;
+mod wire;
+
+pub(crate) use cell::Cell;
+pub(crate) use helper::helper_main;
+pub(crate) use host::Host;
+pub(crate) use run::{Ending, Limits, MIB, ProcessError, Run};
+pub(crate) use sandbox::{Access, Layer, sandbox_available, sandbox_layers};
+pub(crate) use scratch::Scratch;
+pub(crate) use wire::Launch;

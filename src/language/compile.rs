@@ -1,0 +1,175 @@
+//! Running a compiler in a cell, and keeping what it made.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::options::BuildError;
+use super::table::Language;
+use super::template::Template;
+use super::tool::{self, Tool};
+use crate::process::{Access, Cell, Ending, Launch, Limits, MIB};
+
+/// Compilers write here, and the folder is copied to the cache under the same name.
+pub(super) const OUT: &str = "out";
+
+const CPU: Duration = Duration::from_secs(90);
+const MEMORY: u64 = 3 << 30;
+const SCRATCH: u64 = 1 << 30;
+
+/// A language's tools as found on this machine.
+#[derive(Clone, Debug)]
+pub(super) struct Tools {
+    compiler: Option<Tool>,
+    interpreter: Option<Tool>,
+    pub version: String,
+    pub env: Vec<(String, String)>,
+    pub readable: Vec<PathBuf>,
+}
+
+impl Tools {
+    /// The error is a sentence that says what is missing and how to get it.
+    pub(super) fn find(language: &Language) -> Result<Self, String> {
+        let missing = |name: &str, state: &str| {
+            let advice = match language.install.as_str() {
+                "" => String::new(),
+                install => format!("; to install it: {install}"),
+            };
+            format!("{} needs `{name}`, which {state}{advice}", language.title)
+        };
+        let find = |name: &String, beside: Option<&Tool>| {
+            // Classes from one JDK need that JDK's `java`.
+            (beside
+                .and_then(|tool| tool.sibling(name))
+                .or_else(|| Tool::find(name)))
+            .ok_or_else(|| missing(name, "was not found"))
+        };
+        let compiler = language
+            .compiler
+            .as_ref()
+            .map(|name| find(name, None))
+            .transpose()?;
+        let interpreter = language.interpreter.as_ref();
+        let interpreter = interpreter
+            .map(|name| find(name, compiler.as_ref()))
+            .transpose()?;
+        let all = || compiler.iter().chain(&interpreter);
+        let mut env = tool::environment(all());
+        env.retain(|(name, _)| !language.env.contains_key(name));
+        env.extend(language.env.clone());
+        let readable = all()
+            .flat_map(|tool| &tool.readable)
+            .chain(&language.readable)
+            .cloned()
+            .collect();
+        let main = all().next().map(|tool| tool.path.clone());
+        let mut tools = Self {
+            compiler,
+            interpreter,
+            version: String::new(),
+            env,
+            readable,
+        };
+        let question = match language.version.words() {
+            [] => main.map_or(Vec::new(), |main| vec![main, "--version".into()]),
+            _ => tools.fill(&language.version, language).into_words(),
+        };
+        if let [tool, args @ ..] = &question[..] {
+            match tool::ask(Path::new(tool), args) {
+                Some(version) => tools.version = version,
+                None if language.built_in => return Err(missing(tool, "does not work")),
+                // Not every tool knows `--version`.
+                None => {}
+            }
+        }
+        Ok(tools)
+    }
+
+    /// Fills in what the table and the machine decide.
+    pub(super) fn fill(&self, command: &Template, language: &Language) -> Template {
+        command
+            .fill("run_flags", language.run_flags.words())
+            .fill("compiler", self.compiler.iter().map(|tool| &tool.path))
+            .fill(
+                "interpreter",
+                self.interpreter.iter().map(|tool| &tool.path),
+            )
+            .fill("standard", &language.standard)
+    }
+
+    /// What tells these tools from any others.
+    pub(super) fn identity(&self) -> Vec<String> {
+        let tools = self
+            .compiler
+            .iter()
+            .chain(&self.interpreter)
+            .map(Tool::identity);
+        let env = self
+            .env
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"));
+        tools.chain(env).chain([self.version.clone()]).collect()
+    }
+}
+
+/// One run of a compiler.
+pub(super) struct Compilation<'a> {
+    pub argv: Vec<String>,
+    pub files: Vec<(&'a str, &'a str)>,
+    pub tools: &'a Tools,
+    /// `None` without the sandbox. The tools' own files are added to it.
+    pub access: Option<Access>,
+    pub background: bool,
+}
+
+impl Compilation<'_> {
+    /// Leaves the compiler's output in `entry`.
+    pub(super) fn run(self, entry: &Path) -> Result<(), BuildError> {
+        let mut access = self.access;
+        if let Some(access) = &mut access {
+            access.readable.extend_from_slice(&self.tools.readable);
+        }
+        let mut cell = Cell::open(access.as_ref(), SCRATCH)?;
+        cell.scratch().put(&format!("{OUT}/"), b"")?;
+        for (name, contents) in self.files {
+            cell.scratch().put(name, contents.as_bytes())?;
+        }
+        let env = self.tools.env.clone();
+        let launch = Launch {
+            argv: self.argv,
+            env,
+            stack: 64 * MIB,
+            background: self.background,
+        };
+        let run = cell.run(
+            &launch,
+            b"",
+            Limits {
+                output: MIB,
+                ..Limits::new(CPU, MEMORY)
+            },
+        )?;
+        let mut printed = run.stdout;
+        printed.truncate(64 << 10);
+        printed.extend(run.stderr);
+        let printed = String::from_utf8_lossy(&printed);
+        let message = match run.ending {
+            Ending::Exited(0) => {
+                return cell
+                    .scratch()
+                    .copy_out(OUT, &entry.join(OUT))
+                    .map_err(|e| BuildError::cache(&e));
+            }
+            Ending::Interrupted => return Err(BuildError::Interrupted),
+            Ending::Exited(_) if !printed.trim().is_empty() => printed.into_owned(),
+            ending => format!("{printed}the compiler {}", past_tense(ending)),
+        };
+        Err(BuildError::Compile(message.trim_end().into()))
+    }
+}
+
+fn past_tense(ending: Ending) -> String {
+    match ending {
+        Ending::Signaled(_) => format!("was {ending}"),
+        _ => ending.to_string(),
+    }
+}

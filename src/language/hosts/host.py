@@ -1,0 +1,125 @@
+"""The warm host for Python: compiles a solution once, then forks for each case."""
+
+import atexit
+import gc
+import os
+import sys
+from types import CodeType, ModuleType
+
+REQUESTS = 3
+REPORTS = 4
+SPENT = 1
+LONGEST_REQUEST = 4096
+LENGTH_BYTES = 4
+
+# Importing these has no effect that a program could tell from importing them itself.
+# `random` reseeds itself after a fork.
+PRELOADED = (
+    "array bisect cmath collections copy dataclasses datetime decimal enum fractions functools "
+    "graphlib heapq io itertools json math operator pprint queue random re statistics string "
+    "struct threading time typing"
+)
+
+
+def send_report(status: int, micros: int, kibibytes: int, flags: int) -> None:
+    numbers = (status, micros, kibibytes, flags)
+    os.write(REPORTS, b"".join([number.to_bytes(8, "little") for number in numbers]))
+
+
+def names_in(code: CodeType) -> "set[str]":
+    names = set(code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            names |= names_in(constant)
+    return names
+
+
+def has_orphans() -> bool:
+    """We are a subreaper, so whatever a case left running is now our child."""
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def serve() -> bytes:
+    """Forks for each request, and returns that request in the child."""
+    send_report(0, 0, 0, 0)
+    while True:
+        request = os.read(REQUESTS, LONGEST_REQUEST)
+        if not request:
+            os._exit(0)
+        child = os.fork()
+        if child == 0:
+            os.closerange(REQUESTS, REPORTS + 1)
+            return request
+        _, status, usage = os.wait4(child, 0)
+        micros = int((usage.ru_utime + usage.ru_stime) * 1e6)
+        send_report(status, micros, usage.ru_maxrss, SPENT if has_orphans() else 0)
+
+
+def execute(code: CodeType, namespace: "dict[str, object]") -> int:
+    """Runs the solution and returns the exit code that the interpreter would give."""
+    try:
+        exec(code, namespace)
+    except SystemExit as request:
+        if request.code is None or isinstance(request.code, int):
+            return (request.code or 0) & 0xFF
+        print(request.code, file=sys.stderr)
+        return 1
+    except BaseException as error:
+        own_frames = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(own_frames), own_frames)
+        return 1
+    return 0
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+
+
+def finish(status: int, namespace: "dict[str, object]") -> None:
+    """Does the part of CPython's shutdown that a program can see, in a tenth of the time."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    flush()
+    # Files that were never closed write their buffers when they are freed.
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    namespace.clear()
+    gc.collect()
+    flush()
+    os._exit(status)
+
+
+def main() -> None:
+    del os.environ["COUNTEREX_HOST"]
+    path = sys.argv[1]
+    sys.path[0] = os.path.dirname(path)
+    with open(path, "rb") as source:
+        code = compile(source.read(), path, "exec")
+    for name in names_in(code).intersection(PRELOADED.split()):
+        __import__(name)
+    solution = ModuleType("__main__")
+    namespace = vars(solution)
+    namespace.update(__file__=path, __builtins__=sys.modules["builtins"])
+    sys.modules["counterex_host"], sys.modules["__main__"] = sys.modules["__main__"], solution
+    sys.argv = [path]
+    is_cpython = sys.implementation.name == "cpython"
+    if is_cpython:
+        # Otherwise each case's collections would visit, and so copy, the host's every object.
+        gc.freeze()
+
+    request = serve()
+    if len(request) > LENGTH_BYTES:
+        sys.argv += os.fsdecode(request[LENGTH_BYTES:-1]).split("\0")
+    status = execute(code, namespace)
+    if is_cpython:
+        finish(status, namespace)
+    sys.exit(status)
+
+
+main()

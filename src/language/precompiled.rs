@@ -1,0 +1,65 @@
+//! A precompiled `bits/stdc++.h`, which takes most of the time out of compiling C++.
+//!
+//! Making it costs several ordinary builds, so it has to earn its place: the first build with a
+//! set of flags does without, the next ones make it in the background for as long as counterex
+//! runs anyway, and only if that never finishes does a build wait for it.
+
+use std::path::PathBuf;
+
+use super::cache::{Cache, Key};
+use super::compile::{Compilation, OUT, Tools};
+use crate::process::Access;
+
+pub(super) const HEADER: &str = "bits/stdc++.h";
+
+const MISSES_BEFORE_BACKGROUND: u64 = 2;
+const MISSES_BEFORE_WAITING: u64 = 8;
+
+/// A folder for `-I`. GCC looks there for a `.gch` only when a program includes the header, and
+/// passes over one that does not fit. `compiler` is the command up to its inputs and outputs.
+pub(super) fn folder(
+    cache: &Cache,
+    tools: &Tools,
+    compiler: Vec<String>,
+    access: Option<Access>,
+) -> Option<PathBuf> {
+    if !tools.version.contains("Free Software Foundation") {
+        return None;
+    }
+    let key = Key::new()
+        .with([HEADER])
+        .with(&compiler)
+        .with(tools.identity());
+    if let Some(entry) = cache.get(&key) {
+        return Some(entry.join(OUT));
+    }
+    let misses = cache.count_miss(&key);
+    if misses < MISSES_BEFORE_BACKGROUND {
+        return None;
+    }
+    let claim = cache.claim(&key).ok()??;
+    let (tools, background) = (tools.clone(), misses != MISSES_BEFORE_WAITING);
+    let make = move || {
+        let (folder, output) = (format!("{OUT}/bits/"), format!("{OUT}/{HEADER}.gch"));
+        let source = format!("#include <{HEADER}>\n");
+        let mut argv = compiler;
+        argv.extend(["-x", "c++-header", "all.h", "-o", &output].map(String::from));
+        let files = vec![(folder.as_str(), ""), ("all.h", source.as_str())];
+        claim.fill(|entry| {
+            Compilation {
+                argv,
+                files,
+                tools: &tools,
+                access,
+                background,
+            }
+            .run(entry)
+        })
+    };
+    if background {
+        // If counterex ends first, the helper ends the compiler.
+        let _detached = std::thread::Builder::new().spawn(make);
+        return None;
+    }
+    make().ok().map(|entry| entry.join(OUT))
+}

@@ -1,0 +1,181 @@
+//! A helper process with its scratch folder, seen from counterex.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use super::family::Family;
+use super::helper::MARKER;
+use super::run::{Doing, Limits, MIB, ProcessError, Run};
+use super::sandbox::{Access, Plan, namespaces};
+use super::scratch::{Scratch, path_of};
+use super::streams::{Outputs, sealed_input};
+use super::watch::{Subject, Watch};
+use super::wire::{Backstop, Ended, Launch, Order, Reply, Setup, Wire};
+
+/// Runs one program at a time. Dropping it leaves no process and no file behind.
+pub(crate) struct Cell {
+    pub(super) scratch: Scratch,
+    pub(super) family: Family,
+    /// Keeps the path that `family` reads alive.
+    _proc: OwnedFd,
+    helper: Helper,
+    helper_lost: bool,
+}
+
+struct Helper {
+    wire: Wire,
+    process: Child,
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        let _ = rustix::net::shutdown(&self.wire, rustix::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
+
+impl Cell {
+    /// Without `access` there is no sandbox.
+    pub(crate) fn open(access: Option<&Access>, scratch_bytes: u64) -> Result<Self, ProcessError> {
+        let Some(access) = access else {
+            return Self::with_plan(None, scratch_bytes);
+        };
+        if namespaces::worth_trying() {
+            match Self::with_plan(Some(Plan::new(access, true)), scratch_bytes) {
+                Ok(cell) => return Ok(cell),
+                Err(error) => namespaces::give_up(error.0),
+            }
+        }
+        Self::with_plan(Some(Plan::new(access, false)), scratch_bytes)
+    }
+
+    fn with_plan(sandbox: Option<Plan>, scratch_bytes: u64) -> Result<Self, ProcessError> {
+        let (wire, theirs) = Wire::pair().doing("make a socket pair")?;
+        // `/proc/self/exe` is this very program even after an upgrade has replaced its file.
+        let process = Command::new("/proc/self/exe")
+            .arg0("counterex-helper")
+            .env_clear()
+            .env(MARKER, "1")
+            .stdin(theirs.0)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .doing("start a helper process")?;
+        let helper = Helper { wire, process };
+        let temporary = std::env::temp_dir();
+        let folder = tempfile::Builder::new()
+            .prefix("counterex-")
+            .permissions(std::fs::Permissions::from_mode(0o700))
+            .tempdir_in(&temporary)
+            .doing(&format!("make a scratch folder in {}", temporary.display()))?;
+        let scratch = folder.path().to_str().ok_or("TMPDIR is not UTF-8");
+        let scratch = scratch.doing("make a scratch folder")?.to_owned();
+        let setup = Setup {
+            scratch,
+            scratch_bytes,
+            sandbox,
+        };
+        helper
+            .wire
+            .send(&setup, &[])
+            .doing("reach a helper process")?;
+        let reply = helper
+            .wire
+            .receive()
+            .map(|(reply, fds)| (reply, <[_; 2]>::try_from(fds)));
+        match reply {
+            Some((Reply::Ready { pid }, Ok([scratch, proc]))) => {
+                let _removed_by_the_helper = folder.keep();
+                Ok(Self {
+                    scratch: Scratch::new(scratch, scratch_bytes),
+                    family: Family::new(path_of(&proc), pid),
+                    _proc: proc,
+                    helper,
+                    helper_lost: false,
+                })
+            }
+            Some((Reply::Failed(message), _)) => Err(ProcessError(message)),
+            _ => Err(ProcessError(
+                "a helper process ended before it was ready".into(),
+            )),
+        }
+    }
+
+    pub(crate) fn scratch(&self) -> &Scratch {
+        &self.scratch
+    }
+
+    /// Empties the scratch folder. If this fails, the cell must be replaced.
+    pub(crate) fn reset(&mut self) -> bool {
+        !self.helper_lost && self.scratch.clear().is_ok()
+    }
+
+    /// Runs a program as a new process, to its end.
+    pub(crate) fn run(
+        &mut self,
+        launch: &Launch,
+        stdin: &[u8],
+        limits: Limits,
+    ) -> Result<Run, ProcessError> {
+        let input = sealed_input(stdin).doing("store the input")?;
+        let mut outputs = Outputs::new().doing("make pipes")?;
+        let [stdout, stderr] = outputs.writers();
+        let mut watch = Watch::start(limits, Subject::Program);
+        let cpu = limits
+            .cpu
+            .saturating_mul(2)
+            .saturating_add(Duration::from_secs(1));
+        self.start(
+            launch,
+            Some(cpu),
+            limits.memory,
+            &[input.as_fd(), stdout, stderr],
+        )?;
+        let done = self.helper.wire.as_fd();
+        let stop = watch.until(done, &mut outputs, &mut self.family, &self.scratch);
+        if stop.is_some() {
+            self.kill();
+        }
+        let ended = self.wait()?;
+        Ok(watch.finish(stop, ended, &mut outputs))
+    }
+
+    pub(super) fn start(
+        &mut self,
+        launch: &Launch,
+        cpu: Option<Duration>,
+        memory: u64,
+        fds: &[BorrowedFd<'_>],
+    ) -> Result<(), ProcessError> {
+        let memory = memory.saturating_mul(2).saturating_add(256 * MIB);
+        let order = Order::Start(launch.clone(), Backstop { cpu, memory });
+        self.helper
+            .wire
+            .send(&order, fds)
+            .doing("reach a helper process")
+    }
+
+    pub(super) fn kill(&self) {
+        // If the helper is gone, so is the program.
+        let _ = self.helper.wire.send(&Order::Kill, &[]);
+    }
+
+    pub(super) fn wait(&mut self) -> Result<Ended, ProcessError> {
+        match self.helper.wire.receive() {
+            Some((Reply::Ended(ended), _)) => Ok(ended),
+            Some((Reply::Failed(message), _)) => Err(ProcessError(message)),
+            // The program killed its parent, which only the sandbox prevents, and died with it.
+            _ => {
+                self.helper_lost = true;
+                Ok(Ended {
+                    wait_status: libc::SIGKILL,
+                    ..Ended::default()
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The messages between counterex and a helper, and the socket that carries them.
+
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    self, AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, SocketFlags, SocketType,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::sandbox::Plan;
+
+/// The three standard streams, and the two pipes of a warm host.
+const MOST_DESCRIPTORS: usize = 5;
+
+/// How to start a program.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Launch {
+    /// The first word is the absolute path of the executable.
+    pub argv: Vec<String>,
+    /// The whole environment, apart from `HOME` and `TMPDIR`, which name the scratch folder.
+    pub env: Vec<(String, String)>,
+    /// In bytes.
+    pub stack: u64,
+    /// Gives way to all other work.
+    pub background: bool,
+}
+
+/// The first message to a helper.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Setup {
+    pub scratch: String,
+    pub scratch_bytes: u64,
+    pub sandbox: Option<Plan>,
+}
+
+/// Loose limits that hold even while counterex is suspended and cannot watch.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Backstop {
+    pub cpu: Option<Duration>,
+    pub memory: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Order {
+    /// Comes with the program's descriptors, from 0 up.
+    Start(Launch, Backstop),
+    Kill,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Reply {
+    /// Comes with the scratch folder and `/proc`, in which the helper has this id.
+    Ready {
+        pid: i32,
+    },
+    /// The program and all its descendants are gone.
+    Ended(Ended),
+    Failed(String),
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Ended {
+    pub wait_status: i32,
+    pub cpu: Duration,
+    pub peak_memory: u64,
+}
+
+pub(super) struct Wire(pub OwnedFd);
+
+impl Wire {
+    pub(super) fn pair() -> io::Result<(Self, Self)> {
+        let (ours, theirs) = net::socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )?;
+        Ok((Self(ours), Self(theirs)))
+    }
+
+    pub(super) fn send(&self, message: &impl Serialize, fds: &[BorrowedFd<'_>]) -> io::Result<()> {
+        let bytes = serde_json::to_vec(message)?;
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        if !fds.is_empty() {
+            control.push(SendAncillaryMessage::ScmRights(fds));
+        }
+        let slices = [IoSlice::new(&bytes)];
+        retry_on_intr(|| net::sendmsg(&self.0, &slices, &mut control, SendFlags::NOSIGNAL))?;
+        Ok(())
+    }
+
+    /// Waits for a message. `None` means that the other side is gone.
+    pub(super) fn receive<T: DeserializeOwned>(&self) -> Option<(T, Vec<OwnedFd>)> {
+        let peek = RecvFlags::PEEK | RecvFlags::TRUNC;
+        let (_, length) = retry_on_intr(|| net::recv(&self.0, &mut [0; 1], peek)).ok()?;
+        let mut bytes = vec![0; length];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let mut slices = [IoSliceMut::new(&mut bytes)];
+        net::recvmsg(&self.0, &mut slices, &mut control, RecvFlags::CMSG_CLOEXEC).ok()?;
+        let mut fds = Vec::new();
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(received) = message {
+                fds.extend(received);
+            }
+        }
+        Some((serde_json::from_slice(&bytes).ok()?, fds))
+    }
+}
+
+impl AsFd for Wire {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
