@@ -9,6 +9,7 @@ use super::bundle::{self, Bundle, ROOT, Rescue};
 use super::cache::{self, Cache};
 use super::compile::{Compilation, OUT, Tools};
 use super::crash::Sources;
+use super::hosts;
 use super::options::{BuildError, BuildOptions};
 use super::precompiled;
 use super::program::{Built, Program};
@@ -62,7 +63,8 @@ impl Build<'_> {
         let key = (bundle.key().with(self.tools.identity()).with(named))
             .with(self.command(bundle, &flags, host, &Rescue::default()))
             .with(rescue_files.map(|(_, contents)| contents))
-            .with(&bundle.files.inputs);
+            .with(&bundle.files.inputs)
+            .with([hosts::NODE_PRELUDE]);
         let made = self.cache.get_or_make(&key, |entry| {
             if !self.language.compile.words().is_empty() {
                 self.compile_into(entry, bundle, flags, host)?;
@@ -234,6 +236,13 @@ impl Build<'_> {
         }
         for unit in &bundle.units {
             cache::store(entry, &unit.staged, unit.mended.as_bytes())?;
+        }
+        if self.language.syntax == Syntax::JavaScript {
+            cache::store(
+                &entry.join(OUT),
+                "prelude.cjs",
+                hosts::NODE_PRELUDE.as_bytes(),
+            )?;
         }
         // For scripts that look for their input beside themselves.
         for name in bundle

@@ -12,6 +12,7 @@ mod compile;
 mod crash;
 mod detect;
 mod hosts;
+mod needs;
 mod neighbours;
 mod options;
 mod precompiled;

@@ -44,7 +44,14 @@ impl Built {
             [seed, ..] if command.mentions("seed") => (&command.fill("seed", [seed]), &[][..]),
             _ => (command, args),
         };
-        let mut argv = command.fill_memory(memory / MIB).into_words();
+        // In the user's own command line, braces mean nothing to us.
+        let is_from_table = !self.language.name.is_empty();
+        let command = if is_from_table {
+            command.fill_memory(memory / MIB)
+        } else {
+            command.clone()
+        };
+        let mut argv = command.into_words();
         argv.extend_from_slice(args);
         let is_sanitized = self.env.iter().any(|(name, _)| name == "ASAN_OPTIONS");
         let most = if is_sanitized {

@@ -90,6 +90,11 @@ impl Language {
         }
     }
 
+    pub(super) fn take_allowance_of(&mut self, other: &Self) {
+        (self.time_factor, self.time_extra) = (other.time_factor, other.time_extra);
+        (self.memory_factor, self.memory_extra) = (other.memory_factor, other.memory_extra);
+    }
+
     /// Completes a row, or says what is wrong with it.
     fn finish(&mut self) -> Result<(), String> {
         if self.title.is_empty() {

@@ -13,7 +13,10 @@ const INSTALLED: [&str; 15] = [
     "lib_pypy", "lib-python", "site-packages", "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu", "opt",
 ];
 
-const ASK_PYTHON: &str = "import site, sys
+/// The current folder, first on the path, may hold submissions named like standard modules.
+const ASK_PYTHON: &str = "import sys
+sys.path = [folder for folder in sys.path if folder]
+import site
 for line in sys.executable, sys.prefix, sys.base_prefix, site.getuserbase(), site.getusersitepackages():
     print(line)";
 
@@ -26,7 +29,7 @@ pub(super) struct Tool {
 }
 
 impl Tool {
-    /// Looks for a bare name on `PATH`.
+    /// Looks for a bare name on `PATH`. This may run the tool, so the name must be the user's.
     pub(super) fn find(name: &str) -> Option<Self> {
         let path = if name.contains('/') {
             std::path::absolute(name)
@@ -153,11 +156,11 @@ pub(super) fn environment<'a>(tools: impl IntoIterator<Item = &'a Tool>) -> Vec<
 /// Runs one of the user's own tools, outside the sandbox, and returns all that it printed.
 pub(super) fn ask<S: AsRef<std::ffi::OsStr>>(tool: &Path, args: &[S]) -> Option<String> {
     let mut command = Command::new(tool);
-    // Python would import from the current folder, which may hold submissions.
-    command
-        .args(args)
-        .stdin(Stdio::null())
-        .env("PYTHONSAFEPATH", "1");
+    command.args(args).stdin(Stdio::null());
+    // These two obey files in the current folder that can name another program to run.
+    if matches!(family(&tool.to_string_lossy()), "rustc" | "go") {
+        command.current_dir("/");
+    }
     command
         .env_remove("JAVA_TOOL_OPTIONS")
         .env_remove("_JAVA_OPTIONS");
@@ -173,10 +176,13 @@ pub(super) fn ask<S: AsRef<std::ffi::OsStr>>(tool: &Path, args: &[S]) -> Option<
     Some(String::from_utf8_lossy(&printed).into_owned())
 }
 
+pub(super) fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
 /// `python` for `/usr/bin/python3.11`.
-fn family(name: &str) -> &str {
-    let name = name.rsplit('/').next().unwrap_or(name);
-    name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+pub(super) fn family(name: &str) -> &str {
+    base_name(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
 }
 
 fn installation(root: &Path) -> Vec<PathBuf> {

@@ -13,8 +13,9 @@ use super::compile::Tools;
 use super::detect::{self, Kind};
 use super::hosts;
 use super::options::{BuildError, BuildOptions, Source};
-use super::program::Program;
+use super::program::{Built, Program};
 use super::table::{ConfigError, HostKind, Language, Table};
+use super::tool;
 use crate::process::{Access, interrupt};
 
 #[derive(Clone, Debug)]
@@ -110,7 +111,9 @@ impl Toolbox {
         let built = match source {
             Source::File(path) => self.build_file(path, options),
             Source::Folder(folder) => self.build_folder(folder, options),
-            Source::Command(line) => command::from_line(line, self.access()?),
+            Source::Command(line) => {
+                command::from_line(line, self.access()?).map(|built| self.with_allowance(built))
+            }
         };
         // Ctrl-C also ends the tools that we were asking, which then seem to be missing.
         built.map_err(|error| {
@@ -128,7 +131,9 @@ impl Toolbox {
             None => match detect::detect(path, &self.table)? {
                 Kind::Source(language) => language.clone(),
                 Kind::Binary | Kind::Script => {
-                    return command::from_executable(path, options, self.cache()?, self.access()?);
+                    let built =
+                        command::from_executable(path, options, self.cache()?, self.access()?);
+                    return built.map(|built| self.with_allowance(built));
                 }
             },
         };
@@ -175,6 +180,23 @@ impl Toolbox {
             .unwrap_or_else(|| language.unwrap_or(detected).clone());
         let bundle = Bundle::from_folder(folder, &files, &language, options)?;
         self.build_bundle(bundle, &files[0], &language, options)
+    }
+
+    /// `cmd:python3 a.py` gets the time and memory that `a.py` would.
+    fn with_allowance(&self, mut built: Built) -> Program {
+        let first = built
+            .run
+            .words()
+            .first()
+            .map_or("", |first| tool::family(first));
+        if let Some(language) = self
+            .table
+            .by_name(first)
+            .filter(|language| language.interpreter.is_some())
+        {
+            built.language.take_allowance_of(language);
+        }
+        Program::new(built)
     }
 
     fn tagged(&self, options: &BuildOptions) -> Result<Option<Language>, BuildError> {

@@ -119,7 +119,8 @@ final class Classes {
             if (at == 0 || bytes[at - 1] != FIELD && bytes[at - 1] != METHOD) {
                 continue;
             }
-            String owner = newOwner(nameAt(file, entries, at) + "." + nameAt(file, entries, at + 2));
+            String member = nameAt(file, entries, at) + "." + nameAt(file, entries, at + 2);
+            String owner = newOwner(member);
             if (owner != null) {
                 pool.writeByte(UTF8);
                 pool.writeUTF(owner);

@@ -11,6 +11,7 @@ REPORTS = 4
 SPENT = 1
 LONGEST_REQUEST = 4096
 LENGTH_BYTES = 4
+FLUSH_FAILED = 120
 
 # Importing these has no effect that a program could tell from importing them itself.
 # `random` reseeds itself after a fork.
@@ -26,12 +27,11 @@ def send_report(status: int, micros: int, kibibytes: int, flags: int) -> None:
     os.write(REPORTS, b"".join([number.to_bytes(8, "little") for number in numbers]))
 
 
-def names_in(code: CodeType) -> "set[str]":
-    names = set(code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            names |= names_in(constant)
-    return names
+def preload(source: str) -> None:
+    lines = " ".join([line for line in source.splitlines() if "import" in line])
+    words = lines.translate(str.maketrans(",;.", "   ")).split()
+    for name in set(words).intersection(PRELOADED.split()):
+        __import__(name)
 
 
 def has_orphans() -> bool:
@@ -75,18 +75,25 @@ def execute(code: CodeType, namespace: "dict[str, object]") -> int:
     return 0
 
 
-def flush() -> None:
+def flush() -> bool:
     for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
-        if stream is not None and not getattr(stream, "closed", False):
-            stream.flush()
+        try:
+            if stream is not None:
+                stream.flush()
+        except ValueError:
+            pass  # The solution closed it, or took its buffer.
+        except (OSError, AttributeError):
+            return False
+    return True
 
 
 def finish(status: int, namespace: "dict[str, object]") -> None:
-    """Does the part of CPython's shutdown that a program can see, in a tenth of the time."""
+    """Does the part of CPython's shutdown that a program can see, and skips the rest."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
-    flush()
+    if not flush():
+        status = FLUSH_FAILED
     # Files that were never closed write their buffers when they are freed.
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     namespace.clear()
@@ -99,10 +106,10 @@ def main() -> None:
     del os.environ["COUNTEREX_HOST"]
     path = sys.argv[1]
     sys.path[0] = os.path.dirname(path)
-    with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec")
-    for name in names_in(code).intersection(PRELOADED.split()):
-        __import__(name)
+    with open(path, encoding="utf-8") as file:
+        source = file.read()
+    code = compile(source, path, "exec")
+    preload(source)
     solution = ModuleType("__main__")
     namespace = vars(solution)
     namespace.update(__file__=path, __builtins__=sys.modules["builtins"])

@@ -9,6 +9,8 @@ use super::table::{HostKind, Language};
 use super::template::Template;
 use crate::process::Access;
 
+pub(super) const NODE_PRELUDE: &str = include_str!("prelude.cjs");
+
 struct Recipe {
     files: &'static [(&'static str, &'static str)],
     command: &'static str,
