@@ -109,6 +109,10 @@ impl Cell {
         &self.scratch
     }
 
+    pub(super) fn helper_id(&self) -> u32 {
+        self.helper.process.id()
+    }
+
     /// Empties the scratch folder. If this fails, the cell must be replaced.
     pub(crate) fn reset(&mut self) -> bool {
         !self.helper_lost && self.scratch.clear().is_ok()

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -53,9 +53,8 @@ impl Family {
         }
     }
 
+    /// Parents come before their children.
     pub(super) fn members(&mut self) -> Vec<Member> {
-        use std::os::unix::fs::DirEntryExt;
-
         let mut strangers = HashSet::new();
         let mut unsorted = HashMap::new();
         for entry in fs::read_dir(&self.proc).into_iter().flatten().flatten() {

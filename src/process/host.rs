@@ -13,6 +13,7 @@ use std::time::Duration;
 use rustix::fs::OFlags;
 
 use super::cell::Cell;
+use super::placement::Placement;
 use super::run::{Limits, Run};
 use super::scratch::Scratch;
 use super::streams::{Outputs, ReusedInput};
@@ -38,6 +39,8 @@ pub(crate) struct Host {
     cases: u64,
     own_memory: u64,
     spent: bool,
+    placement: Option<Placement>,
+    last_case: Duration,
 }
 
 impl Host {
@@ -70,6 +73,8 @@ impl Host {
             cases: 0,
             own_memory: 0,
             spent: false,
+            placement: None,
+            last_case: Duration::ZERO,
         };
         let mut watch = Watch::start(Limits::new(STARTUP, memory), Subject::Program);
         let Cell {
@@ -85,6 +90,8 @@ impl Host {
             host.subject = Subject::HostedCase;
         }
         host.outputs.take();
+        host.placement =
+            Placement::find(host.cell.helper_id(), host.subject == Subject::HostedCase);
         Some(host)
     }
 
@@ -106,6 +113,10 @@ impl Host {
     pub(crate) fn run(&mut self, stdin: &[u8], args: &[String], limits: Limits) -> Option<Run> {
         self.spent = true;
         self.input.replace(stdin).ok()?;
+        let _held = self
+            .placement
+            .as_mut()
+            .and_then(|placement| placement.share_core(self.last_case));
         let mut watch = Watch::start(limits, self.subject);
         self.requests.write_all(&encode_request(args)?).ok()?;
         let Cell {
@@ -129,6 +140,7 @@ impl Host {
             self.cell.wait().ok()?;
         }
         let mut run = watch.finish(stop, ended, &mut self.outputs);
+        self.last_case = run.cpu;
         run.peak_memory = match self.subject {
             Subject::HostedCase => run.peak_memory.max(self.own_memory),
             // A forked case is not charged for the host's pages that it never touched.

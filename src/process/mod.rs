@@ -10,6 +10,7 @@ mod family;
 mod helper;
 mod host;
 pub(crate) mod interrupt;
+mod placement;
 mod run;
 mod sandbox;
 mod scratch;
