@@ -178,10 +178,16 @@ impl Build<'_> {
             readable.push(folder);
         }
         readable.extend(host.map(Path::to_owned));
+        let go_library = (self.language.name == "go")
+            .then(|| precompiled::go_library(self.cache, self.tools, self.access.clone()))
+            .flatten();
         let mut attempt = |rescue: &Rescue| loop {
             let units = bundle.units.iter().map(|unit| (&unit.staged, &unit.mended));
             let files = units.chain(rescue.files.iter().map(|(name, contents)| (name, contents)));
             let compilation = Compilation {
+                head_start: go_library
+                    .as_deref()
+                    .map(|folder| (folder, precompiled::GO_CACHE)),
                 argv: self.command(bundle, &flags, host, rescue),
                 files: files
                     .map(|(name, contents)| (name.as_str(), contents.as_str()))
@@ -222,7 +228,7 @@ impl Build<'_> {
         let compiler = self
             .tools
             .fill(&Template::of([&start, flags].concat()), self.language);
-        precompiled::folder(
+        precompiled::header(
             self.cache,
             self.tools,
             compiler.into_words(),

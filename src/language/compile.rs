@@ -115,6 +115,8 @@ impl Tools {
 pub(super) struct Compilation<'a> {
     pub argv: Vec<String>,
     pub files: Vec<(&'a str, &'a str)>,
+    /// A folder to copy in first, and its name there.
+    pub head_start: Option<(&'a Path, &'a str)>,
     pub tools: &'a Tools,
     /// `None` without the sandbox. The tools' own files are added to it.
     pub access: Option<Access>,
@@ -132,6 +134,9 @@ impl Compilation<'_> {
         cell.scratch().put(&format!("{OUT}/"), b"")?;
         for (name, contents) in self.files {
             cell.scratch().put(name, contents.as_bytes())?;
+        }
+        if let Some((folder, name)) = self.head_start {
+            cell.scratch().copy_in(folder, name)?;
         }
         let env = self.tools.env.clone();
         let launch = Launch {

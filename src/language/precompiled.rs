@@ -1,8 +1,4 @@
-//! A precompiled `bits/stdc++.h`, which takes most of the time out of compiling C++.
-//!
-//! Making it costs several ordinary builds, so it has to earn its place: the first build with a
-//! set of flags does without, the next ones make it in the background for as long as counterex
-//! runs anyway, and only if that never finishes does a build wait for it.
+//! Libraries compiled once for all programs: `bits/stdc++.h`, and the usual packages of Go.
 
 use std::path::PathBuf;
 
@@ -12,12 +8,21 @@ use crate::process::Access;
 
 pub(super) const HEADER: &str = "bits/stdc++.h";
 
+/// Where Go looks for its cache, given that the scratch folder is its home.
+pub(super) const GO_CACHE: &str = ".cache/go-build";
+const BUILD_GO_LIBRARY: &str =
+    r#"GOCACHE="$PWD/out" go build bufio container/heap container/list fmt math os sort strings"#;
+
 const MISSES_BEFORE_BACKGROUND: u64 = 2;
 const MISSES_BEFORE_WAITING: u64 = 8;
 
 /// A folder for `-I`. GCC looks there for a `.gch` only when a program includes the header, and
 /// passes over one that does not fit. `compiler` is the command up to its inputs and outputs.
-pub(super) fn folder(
+///
+/// Making it costs several ordinary builds, so it has to earn its place: the first build with a
+/// set of flags does without, the next ones make it in the background for as long as counterex
+/// runs anyway, and only if that never finishes does a build wait for it.
+pub(super) fn header(
     cache: &Cache,
     tools: &Tools,
     compiler: Vec<String>,
@@ -47,6 +52,7 @@ pub(super) fn folder(
         let files = vec![(folder.as_str(), ""), ("all.h", source.as_str())];
         claim.fill(|entry| {
             Compilation {
+                head_start: None,
                 argv,
                 files,
                 tools: &tools,
@@ -62,4 +68,25 @@ pub(super) fn folder(
         return None;
     }
     make().ok().map(|entry| entry.join(OUT))
+}
+
+/// A Go build cache to start from. Since 1.20 Go ships its library as source, and a cache that
+/// programs shared and wrote to would let one of them spoil the others' builds.
+pub(super) fn go_library(cache: &Cache, tools: &Tools, access: Option<Access>) -> Option<PathBuf> {
+    let key = Key::new().with([BUILD_GO_LIBRARY]).with(tools.identity());
+    let argv = ["/bin/sh", "-c", BUILD_GO_LIBRARY].map(String::from).into();
+    let compilation = Compilation {
+        argv,
+        files: Vec::new(),
+        head_start: None,
+        tools,
+        access,
+        background: false,
+    };
+    Some(
+        cache
+            .get_or_make(&key, |entry| compilation.run(entry))
+            .ok()?
+            .join(OUT),
+    )
 }

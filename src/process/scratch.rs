@@ -87,6 +87,14 @@ impl Scratch {
         copy_tree(&self.path.join(name), destination)
     }
 
+    /// Copies the regular files below `source` into a new folder.
+    pub(crate) fn copy_in(&self, source: &Path, name: &str) -> Result<(), ProcessError> {
+        (self
+            .make_room(name)
+            .and_then(|path| copy_tree(source, &path)))
+        .doing(&format!("copy {} to the scratch folder", source.display()))
+    }
+
     pub(super) fn clear(&self) -> io::Result<()> {
         if self.is_empty()? {
             return Ok(());

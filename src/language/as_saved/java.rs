@@ -35,6 +35,17 @@ impl JavaFile {
             if let Some(class) = found.name("class") {
                 announced = Some((class.as_str(), found.name("public").is_some()));
             } else if found.name("main").is_some() {
+                // Since Java 25 a file may be the body of a class that is named after it.
+                if braces.is_empty() {
+                    let main = vec!["Main".to_owned()];
+                    let public_class = main.first().cloned();
+                    return Self {
+                        package: None,
+                        public_class,
+                        classes: main.clone(),
+                        with_main: main,
+                    };
+                }
                 file.with_main.extend(braces.last().cloned().flatten());
             } else if &found[0] == "{" {
                 let class = announced

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import struct
 import sys
 from types import CodeType, ModuleType
 
@@ -18,13 +19,16 @@ FLUSH_FAILED = 120
 PRELOADED = (
     "array bisect cmath collections copy dataclasses datetime decimal enum fractions functools "
     "graphlib heapq io itertools json math operator pprint queue random re statistics string "
-    "struct threading time typing"
+    "threading time typing"
 )
+
+# Signs of an object that may still print when it is freed, such as a file that was never closed.
+PRINTS_WHEN_FREED = ("open", "Buffered", "TextIO", "__del__", "finally", "weakref")
+REPORT = struct.Struct("<4q")
 
 
 def send_report(status: int, micros: int, kibibytes: int, flags: int) -> None:
-    numbers = (status, micros, kibibytes, flags)
-    os.write(REPORTS, b"".join([number.to_bytes(8, "little") for number in numbers]))
+    os.write(REPORTS, REPORT.pack(status, micros, kibibytes, flags))
 
 
 def preload(source: str) -> None:
@@ -87,18 +91,18 @@ def flush() -> bool:
     return True
 
 
-def finish(status: int, namespace: "dict[str, object]") -> None:
+def finish(status: int, namespace: "dict[str, object]", must_free: bool) -> None:
     """Does the part of CPython's shutdown that a program can see, and skips the rest."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     if not flush():
         status = FLUSH_FAILED
-    # Files that were never closed write their buffers when they are freed.
-    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    namespace.clear()
-    gc.collect()
-    flush()
+    if must_free:
+        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+        namespace.clear()
+        gc.collect()
+        flush()
     os._exit(status)
 
 
@@ -110,6 +114,7 @@ def main() -> None:
         source = file.read()
     code = compile(source, path, "exec")
     preload(source)
+    must_free = any(word in source for word in PRINTS_WHEN_FREED)
     solution = ModuleType("__main__")
     namespace = vars(solution)
     namespace.update(__file__=path, __builtins__=sys.modules["builtins"])
@@ -125,7 +130,7 @@ def main() -> None:
         sys.argv += os.fsdecode(request[LENGTH_BYTES:-1]).split("\0")
     status = execute(code, namespace)
     if is_cpython:
-        finish(status, namespace)
+        finish(status, namespace, must_free)
     sys.exit(status)
 
 

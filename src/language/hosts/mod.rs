@@ -80,6 +80,7 @@ pub(super) fn build(
             return recipe.files.iter().try_for_each(store);
         }
         Compilation {
+            head_start: None,
             argv,
             files: recipe.files.to_vec(),
             tools,

@@ -33,15 +33,7 @@ pub(super) fn refusal() -> Option<String> {
 /// Moves the outer helper into new namespaces. Its next child is their first process.
 pub(in crate::process) fn enter() -> io::Result<()> {
     let (user, group) = (process::geteuid().as_raw(), process::getegid().as_raw());
-    let kinds = libc::CLONE_NEWUSER
-        | libc::CLONE_NEWPID
-        | libc::CLONE_NEWNS
-        | libc::CLONE_NEWNET
-        | libc::CLONE_NEWIPC;
-    // SAFETY: none of these flags touches our memory or descriptors.
-    if unsafe { libc::unshare(kinds) } == -1 {
-        return Err(io::Error::last_os_error());
-    }
+    unshare(libc::CLONE_NEWUSER | libc::CLONE_NEWPID | libc::CLONE_NEWNET | libc::CLONE_NEWIPC)?;
     fs::write("/proc/self/setgroups", "deny")?;
     fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
     fs::write("/proc/self/gid_map", format!("{group} {group} 1"))
@@ -49,6 +41,8 @@ pub(in crate::process) fn enter() -> io::Result<()> {
 
 /// In the inner helper: a `/proc` that shows no outsider, and a scratch folder of fixed size.
 pub(super) fn mount(scratch: &str, bytes: u64) -> io::Result<()> {
+    // The outer helper stays outside this one, or it could not remove the mount point.
+    unshare(libc::CLONE_NEWNS)?;
     let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     rustix::mount::mount_change("/", private)?;
     let flags = MountFlags::NOSUID | MountFlags::NODEV;
@@ -58,6 +52,14 @@ pub(super) fn mount(scratch: &str, bytes: u64) -> io::Result<()> {
     rustix::mount::mount("scratch", scratch, "tmpfs", flags, options.as_c_str())?;
     IS_FIRST_INSIDE.store(process::getpid().is_init(), Ordering::Relaxed);
     Ok(())
+}
+
+fn unshare(namespaces: libc::c_int) -> io::Result<()> {
+    // SAFETY: new namespaces change neither our memory nor our descriptors.
+    match unsafe { libc::unshare(namespaces) } {
+        -1 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
 }
 
 /// Kills every other process of our namespace at once, if we have one.
