@@ -1,8 +1,13 @@
 //! Finds the smallest input on which a solution is wrong.
 
 mod generate;
+mod library;
 mod shrink;
 mod spec;
+
+pub use generate::{GenerateError, Generator, SizeClass};
+pub use library::{Counterexample, Hunt, InputTree, ValueError};
+pub use spec::{Input, InputError, Spec, SpecError};
 
 #[cfg(feature = "cli")]
 mod builtin;

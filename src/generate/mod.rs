@@ -1,1 +1,228 @@
 //! Valid, revealing inputs from a spec.
+
+mod brief;
+mod build;
+mod mutate;
+mod random;
+mod schedule;
+mod style;
+
+use std::collections::BTreeMap;
+
+use crate::spec::{Input, Model, Spec, Table, Violation};
+use brief::{Brief, Limit};
+pub(crate) use random::Random;
+pub use schedule::SizeClass;
+pub(crate) use schedule::schedule;
+
+/// How often a spec's first input is attempted before the spec is refused.
+const FIRST_ATTEMPTS: u32 = 3000;
+const ATTEMPTS: u32 = 300;
+/// Attempts also end once they have built this many values in vain.
+const WASTE: usize = 12_000_000;
+
+/// No input could be built, because some clause held too rarely.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot build an input: {0}")]
+pub struct GenerateError(String);
+
+/// Makes inputs that keep a spec's promises and are likely to reveal faults.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    spec: Spec,
+    limits: Vec<Limit>,
+    /// Proof that the spec can be satisfied, and the fallback where a clause holds only rarely.
+    witness: Input,
+}
+
+impl Generator {
+    /// Prepares to generate, by building a first input.
+    ///
+    /// # Errors
+    ///
+    /// If no input can be built. The error names the clauses that broke, and how often.
+    pub fn new(spec: &Spec) -> Result<Generator, GenerateError> {
+        let mut random = Random::new(&[]);
+        let witness = attempt(spec, &Brief::tiny(&mut random), &mut random, FIRST_ATTEMPTS)?;
+        Ok(Generator {
+            spec: spec.clone(),
+            limits: brief::limits(spec.model()),
+            witness,
+        })
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        self.spec.model()
+    }
+
+    /// An input that depends only on the arguments. Index 0 of [`SizeClass::Max`] is full-size.
+    ///
+    /// # Errors
+    ///
+    /// If a clause that is met only by chance was not met, even near a known valid input.
+    pub fn input(&self, seed: u64, class: SizeClass, index: u64) -> Result<Input, GenerateError> {
+        let mut random = Random::new(&[seed, class as u64, index]);
+        self.fulfil(
+            &Brief::of(self.model(), &self.limits, class, index, &mut random),
+            &mut random,
+        )
+    }
+
+    fn fulfil(&self, brief: &Brief, random: &mut Random) -> Result<Input, GenerateError> {
+        attempt(&self.spec, brief, random, ATTEMPTS).or_else(|error| {
+            (0..ATTEMPTS)
+                .find_map(|_| self.mutate(&self.witness, random.bits()))
+                .ok_or(error)
+        })
+    }
+
+    /// Large, regular inputs for the search for slow ones, the likeliest first.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stress(&self, seed: u64, index: u64) -> Result<Input, GenerateError> {
+        let mut random = Random::new(&[seed, u64::MAX, index]);
+        self.fulfil(
+            &Brief::stress(self.model(), index, &mut random),
+            &mut random,
+        )
+    }
+
+    /// A valid neighbour: a column restyled, a size changed, a few values moved.
+    pub(crate) fn mutate(&self, input: &Input, seed: u64) -> Option<Input> {
+        let mut random = Random::new(&[seed, u64::MAX - 1]);
+        (0..8).find_map(|_| {
+            let mut table = self.table_of(input)?;
+            mutate::disturb(self.model(), &mut table, &mut random);
+            self.complete(table, &mut random)
+                .filter(|neighbour| neighbour.table() != input.table())
+        })
+    }
+
+    /// The values of an input, which may have been read under the spec that this one narrows.
+    pub(crate) fn table_of(&self, input: &Input) -> Option<Table> {
+        if std::ptr::eq(input.model(), self.model()) {
+            return Some(input.table().clone());
+        }
+        self.spec
+            .read(&input.text())
+            .ok()
+            .map(|own| own.table().clone())
+    }
+
+    /// A small input at each limit of each variable, labelled as in "R = 100".
+    #[cfg(feature = "cli")]
+    pub(crate) fn edges(&self, seed: u64) -> Vec<(String, Input)> {
+        let model = self.model();
+        let edge = |(number, &limit): (usize, &Limit)| {
+            let (var, is_high) = (limit.var, limit.aim == brief::Aim::High);
+            let value = if is_high {
+                model.bounds[var].high
+            } else {
+                model.bounds[var].low
+            };
+            let mut random = Random::new(&[seed, u64::MAX - 2, number as u64]);
+            // To reach its own limit, r needs R at the limit too.
+            let helpers = model.systems[var].follows().iter().map(|&var| Limit {
+                var,
+                aim: brief::Aim::High,
+            });
+            let mut aims = vec![vec![limit]];
+            aims.extend(helpers.clone().map(|helper| vec![limit, helper]));
+            aims.push([limit].into_iter().chain(helpers).collect());
+            aims.into_iter()
+                .flat_map(|aims| std::iter::repeat_n(Brief::edge(aims), 6))
+                .find_map(|brief| {
+                    let input = attempt(&self.spec, &brief, &mut random, 2).ok()?;
+                    let row = input.table().column(var).position(|own| own == value)?;
+                    let name = &model.vars[var].name;
+                    let label = match model.vars[var].text() {
+                        Some(_) => format!("len({name}) = {value}"),
+                        None => format!("{name} = {}", model.token(input.table(), var, row)),
+                    };
+                    Some((label, input))
+                })
+        };
+        self.limits.iter().enumerate().filter_map(edge).collect()
+    }
+
+    /// The input that a table is, if it is valid as it stands.
+    pub(crate) fn adopt(&self, table: Table) -> Option<Input> {
+        Input::new(self.spec.model(), table).ok()
+    }
+
+    /// The valid input nearest to an edited table, if small changes make one.
+    pub(crate) fn repair(&self, table: Table) -> Option<Input> {
+        build_once(
+            &self.spec,
+            &Brief::repair(),
+            &mut Random::new(&[]),
+            Some(table),
+        )
+        .ok()
+    }
+
+    /// Fills a table's blank cells at random, and repairs the rest.
+    pub(crate) fn complete(&self, table: Table, random: &mut Random) -> Option<Input> {
+        build_once(&self.spec, &Brief::completion(random), random, Some(table)).ok()
+    }
+}
+
+fn build_once(
+    spec: &Spec,
+    brief: &Brief,
+    random: &mut Random,
+    given: Option<Table>,
+) -> Result<Input, Violation> {
+    Input::new(
+        spec.model(),
+        build::build(spec.model(), brief, random, given)?,
+    )
+}
+
+/// What has no builder gets bounded retries, each humbler than the last.
+fn attempt(
+    spec: &Spec,
+    brief: &Brief,
+    random: &mut Random,
+    attempts: u32,
+) -> Result<Input, GenerateError> {
+    let model = spec.model();
+    let mut broken: BTreeMap<usize, (u32, Option<String>)> = BTreeMap::new();
+    let (mut failures, mut waste) = (0, 0);
+    while failures < attempts && waste < WASTE {
+        let humbler = (failures > 0).then(|| brief.after_failures(failures, random));
+        let built = build::build(model, humbler.as_ref().unwrap_or(brief), random, None).and_then(
+            |table| {
+                waste += (0..model.vars.len())
+                    .map(|var| table.cells(var))
+                    .sum::<usize>();
+                Input::new(model, table)
+            },
+        );
+        match built {
+            Ok(input) => return Ok(input),
+            Err(violation) => {
+                let reason = violation.reason.filter(|_| violation.cells.is_empty());
+                broken.entry(violation.clause).or_insert((0, reason)).0 += 1;
+            }
+        }
+        failures += 1;
+    }
+    let mut broken: Vec<_> = broken.into_iter().collect();
+    broken.sort_by_key(|(_, (times, _))| std::cmp::Reverse(*times));
+    let clauses = broken.into_iter().take(3).map(|(clause, (times, reason))| {
+        let reason = reason
+            .map(|reason| format!(" ({reason})"))
+            .unwrap_or_default();
+        format!(
+            "{} held in at most {} of {failures} attempts{reason}",
+            model.quote(clause),
+            failures - times
+        )
+    });
+    Err(GenerateError(
+        clauses
+            .collect::<Vec<_>>()
+            .join(", and ")
+            .replace("at most 0 of", "0 of"),
+    ))
+}

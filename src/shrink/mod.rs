@@ -1,5 +1,167 @@
 //! Simpler inputs that still fail.
+//!
+//! Passes only propose edited tables. The generator repairs each into a valid input, and
+//! `Shrinker::try_input` alone decides what is run and what is kept.
 
+mod edit;
 mod probe;
+mod rows;
+mod search;
+mod values;
 
+use std::collections::HashMap;
+
+use crate::generate::{Generator, Random};
+use crate::spec::{Input, Model, Table};
 pub(crate) use probe::{Probe, Shrunk};
+
+struct Shrinker<'a> {
+    generator: &'a Generator,
+    model: &'a Model,
+    test: &'a mut dyn FnMut(&Input) -> Probe,
+    random: Random,
+    best: Input,
+    /// Whether each input that was run failed, by its fingerprint.
+    verdicts: HashMap<u64, bool>,
+    runs: usize,
+    /// How many values have been built, which bounds the work on proposals that are never run.
+    work: usize,
+    /// The passes end when `runs` or `work` reach these.
+    deadline: (usize, usize),
+    stopped: bool,
+}
+
+/// No shrink takes more runs than this, or builds more values.
+const MOST: (usize, usize) = (20_000, 1_500_000_000);
+
+/// The simplest input that still fails, as far as it can be found. The same arguments and verdicts
+/// give the same result.
+pub(crate) fn shrink(
+    generator: &Generator,
+    start: Input,
+    seed: u64,
+    test: &mut dyn FnMut(&Input) -> Probe,
+) -> Shrunk<Input> {
+    // An input from outside the generator's spec, which `--limit` may have narrowed, has no neighbours in it.
+    let Some(best) = generator
+        .table_of(&start)
+        .and_then(|table| generator.adopt(table))
+    else {
+        return Shrunk {
+            input: start,
+            cut_short: false,
+        };
+    };
+    let mut shrinker = Shrinker {
+        generator,
+        model: generator.model(),
+        test,
+        random: Random::new(&[seed]),
+        verdicts: HashMap::from([(best.table().fingerprint(), true)]),
+        best,
+        runs: 0,
+        work: 0,
+        deadline: MOST,
+        stopped: false,
+    };
+    shrinker.run();
+    Shrunk {
+        cut_short: shrinker.is_over(),
+        input: shrinker.best,
+    }
+}
+
+impl Shrinker<'_> {
+    /// Big steps first, since a failing run may be a slow one; values last, since they matter least.
+    fn run(&mut self) {
+        self.descend();
+        self.search_smaller();
+        loop {
+            let before = self.best.measure();
+            if !self.lower_values() || !self.descend() || self.best.measure() == before {
+                break;
+            }
+        }
+    }
+
+    /// Makes the input smaller until no single move does. True if any did.
+    fn descend(&mut self) -> bool {
+        let before = self.best.measure();
+        loop {
+            let round = self.best.measure();
+            self.delete_rows();
+            self.lower_sizes();
+            self.delete_positions();
+            if self.best.measure() == round && !self.merge_rows() {
+                return round < before;
+            }
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.stopped || self.runs >= self.deadline.0 || self.work >= self.deadline.1
+    }
+
+    /// Runs some passes with at most so many runs.
+    fn limited<T>(&mut self, runs: usize, passes: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.deadline;
+        self.deadline = (
+            outer.0.min(self.runs + runs),
+            outer.1.min(self.work + runs * 8 * (self.weight() + 200)),
+        );
+        let result = passes(self);
+        self.deadline = outer;
+        result
+    }
+
+    /// How many values the best input has.
+    fn weight(&self) -> usize {
+        let measure = self.best.measure();
+        (measure.tokens + measure.letters) as usize
+    }
+
+    fn table(&self) -> &Table {
+        self.best.table()
+    }
+
+    /// Whether an input fails; it is run only if that is not known.
+    fn fails(&mut self, input: &Input) -> bool {
+        let fingerprint = input.table().fingerprint();
+        if let Some(&known) = self.verdicts.get(&fingerprint) {
+            return known;
+        }
+        let probe = if self.is_over() {
+            return false;
+        } else {
+            (self.test)(input)
+        };
+        self.stopped = probe == Probe::Stop;
+        self.runs += usize::from(probe != Probe::Invalid);
+        self.verdicts.insert(fingerprint, probe == Probe::Fails);
+        probe == Probe::Fails
+    }
+
+    /// Keeps an input if it is simpler and fails.
+    fn try_input(&mut self, input: Input) -> bool {
+        let kept = input.compare(&self.best).is_lt() && self.fails(&input);
+        if kept {
+            self.best = input;
+        }
+        kept
+    }
+
+    /// The best input after an edit and a repair.
+    fn edited(&mut self, edit: impl FnOnce(&mut Table)) -> Option<Input> {
+        if self.is_over() {
+            return None;
+        }
+        self.work += self.weight() + 200;
+        let mut table = self.table().clone();
+        edit(&mut table);
+        self.generator.repair(table)
+    }
+
+    fn try_edit(&mut self, edit: impl FnOnce(&mut Table)) -> bool {
+        self.edited(edit).is_some_and(|input| self.try_input(input))
+    }
+}

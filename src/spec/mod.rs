@@ -1,1 +1,139 @@
 //! The spec language: its syntax and meaning, and reading and writing inputs.
+//!
+//! Text becomes a `syntax` tree, `resolve` makes that a `Model`, and `solve` finds its bounds.
+//! The values of an input lie in a `Table`.
+
+mod describe;
+mod error;
+mod eval;
+mod expr;
+mod graph;
+mod input;
+mod limits;
+mod model;
+mod operator;
+mod pattern;
+mod read;
+mod resolve;
+mod solve;
+mod syntax;
+mod table;
+mod validate;
+mod write;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use error::{InputError, SpecError};
+pub(crate) use eval::Cursor;
+pub(crate) use expr::{Cond, Expr};
+pub use input::Input;
+pub(crate) use input::Measure;
+#[cfg(feature = "cli")]
+pub(crate) use input::Slot;
+pub(crate) use model::{
+    Aggregate, Fold, Graph, Kind, Model, ROOT, Rule, ScopeId, Shape, Structure, VarId,
+};
+pub(crate) use operator::{Cmp, Op};
+pub(crate) use pattern::{Pattern, Piece, brackets};
+use solve::Emptiness;
+pub(crate) use solve::{Chooser, Domain, Interval, range_over};
+use syntax::{Document, Promise};
+pub(crate) use table::{BLANK, Table, mix};
+pub(crate) use validate::Violation;
+
+/// A description of a problem's input, from which inputs are checked, generated and shrunk.
+///
+/// Cloning one is cheap.
+#[derive(Clone)]
+pub struct Spec {
+    model: Arc<Model>,
+    document: Arc<Document>,
+}
+
+impl Spec {
+    /// Parses a spec.
+    ///
+    /// # Errors
+    ///
+    /// If it is malformed, leaves a variable unbounded, or plainly cannot be satisfied.
+    pub fn parse(text: &str) -> Result<Spec, SpecError> {
+        Spec::build(text, Emptiness::Refused).map_err(|error| error.placed_in(text, 0))
+    }
+
+    fn build(text: &str, emptiness: Emptiness) -> Result<Spec, SpecError> {
+        let mut document = syntax::parse(text)?;
+        let mut model = resolve::resolve(text, &document)?;
+        resolve::arrange(&mut model);
+        solve::bound(&mut model, emptiness)?;
+        document.warnings = document
+            .warnings
+            .into_iter()
+            .map(|warning| warning.placed_in(text, 0))
+            .collect();
+        Ok(Spec {
+            model: Arc::new(model),
+            document: Arc::new(document),
+        })
+    }
+
+    /// This spec with further clauses, such as `N <= 8`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Spec::parse`]. The error's places lie in `limit`.
+    pub fn narrowed(&self, limit: &str) -> Result<Spec, SpecError> {
+        let text = format!(
+            "{}\n| {}",
+            self.model.source,
+            limit.replace(['\n', '\r'], ";")
+        );
+        Spec::build(&text, Emptiness::Allowed)
+            .map_err(|error| error.placed_in(&text, text.len() - limit.len()))
+    }
+
+    /// What is allowed but likely a slip, such as a bound of 105 where 10^5 was pasted.
+    pub fn warnings(&self) -> &[SpecError] {
+        &self.document.warnings
+    }
+
+    /// The paths in `check` clauses. The library runs no programs, so the caller must apply them.
+    pub fn checks(&self) -> Vec<String> {
+        let path = |promise: &Promise| {
+            if let Promise::Check(path) = promise {
+                Some(path.clone())
+            } else {
+                None
+            }
+        };
+        self.document
+            .clauses
+            .iter()
+            .filter_map(|clause| path(&clause.promise))
+            .collect()
+    }
+
+    /// The spec in plain words, a sentence each. The wording may change between versions.
+    pub fn describe(&self) -> Vec<String> {
+        describe::describe(&self.model.source, &self.document)
+    }
+
+    /// Reads an input, forgiving a byte order mark, carriage returns, odd blanks and blank lines.
+    ///
+    /// # Errors
+    ///
+    /// If the text does not have the spec's layout or breaks one of its promises.
+    pub fn read(&self, text: &str) -> Result<Input, InputError> {
+        read::read(&self.model, text).map(|table| Input::validated(&self.model, table))
+    }
+
+    pub(crate) fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+}
+
+impl fmt::Debug for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Spec").field(&self.model.source).finish()
+    }
+}

@@ -1,0 +1,333 @@
+//! Fills one column of numbers: wishes in some style, each then fitted to what its cell allows.
+
+use std::ops::Range;
+
+use super::Builder;
+use crate::generate::brief::{Aim, Mood, is_sized};
+use crate::generate::style::{Arrangement, Draw, Style};
+use crate::spec::{BLANK, Cmp, Domain, Kind, ScopeId, Shape, Table, VarId};
+
+/// After so many cells with no acceptable value, the rest of a column is not searched.
+const DEAD_ENDS: u32 = 200;
+
+impl Builder<'_> {
+    pub(super) fn fill_column(&mut self, var: VarId) {
+        let about = &self.model.vars[var];
+        let order = self.order_of(var).filter(|_| about.text().is_none());
+        let has_keys = self.taken.start_column(var);
+        let group = order
+            .map(|(_, group)| group)
+            .or(self.taken.group())
+            .unwrap_or_else(|| self.model.case_around(about.scope));
+        self.wish_for_graph(var);
+        if is_sized(self.model, var) {
+            self.wish_for_sizes(var);
+        }
+        let mut dead_ends = 0;
+        for group_row in 0..self.table.len(group) {
+            let rows = self.rows_of(var, group, group_row);
+            let blanks = self
+                .table
+                .values(var, rows.clone())
+                .filter(|&value| value == BLANK)
+                .count();
+            let style = if blanks > 0 {
+                self.style(var, rows.start)
+            } else {
+                Draw::Lowest(1).into()
+            };
+            let apart = blanks > 0
+                && blanks == rows.len()
+                && self.wish_ahead(var, group, rows.clone(), &style);
+            if let Some((cmp, _)) = order {
+                self.put_in_order(var, rows.clone(), &style, cmp);
+            }
+            for row in rows.clone() {
+                let domain = self.chooser.visit(&self.table, var, row);
+                let mut wish = self.table.get(var, row);
+                if wish == BLANK {
+                    wish = style.draw(self.random, domain, row);
+                }
+                if let Some((cmp, _)) = order.filter(|_| row > rows.start) {
+                    wish = after(domain, self.table.get(var, row - 1), cmp, wish);
+                }
+                let fitted = if dead_ends < DEAD_ENDS {
+                    self.chooser.fit(&self.table, wish)
+                } else {
+                    None
+                };
+                dead_ends += u32::from(fitted.is_none());
+                let mut value = fitted.unwrap_or_else(|| self.chooser.domain().nearest(wish));
+                if has_keys && !apart {
+                    value = self.taken.claim(&mut self.table, &self.chooser, row, value);
+                }
+                self.table.set(var, row, value);
+            }
+        }
+    }
+
+    pub(super) fn order_of(&self, var: VarId) -> Option<(Cmp, ScopeId)> {
+        self.structure(|structure| match structure.shape {
+            Shape::Order(own, cmp) if own == var => Some((cmp, structure.group)),
+            _ => None,
+        })
+    }
+
+    /// The value of a size variable around the cursor, taken at random or else the first.
+    fn some_size(&mut self, var: VarId, at_random: bool) -> Option<i128> {
+        let model = self.model;
+        let mut sizes = (model.vars.iter().enumerate()).filter(|(_, about)| {
+            about.is_size
+                && about.rank < model.vars[var].rank
+                && model.is_within(model.vars[var].scope, about.scope)
+        });
+        let chosen = if at_random {
+            self.random.index(sizes.clone().count())
+        } else {
+            0
+        };
+        sizes.nth(chosen).map(|(size, _)| {
+            self.chooser
+                .cursor
+                .get(&self.table, size)
+                .abs()
+                .min(1 << 64)
+        })
+    }
+
+    /// A style for the values of `var` that start at this row.
+    fn style(&mut self, var: VarId, row: usize) -> Style {
+        self.chooser.visit(&self.table, var, row);
+        let size = self.some_size(var, !matches!(self.brief.mood, Mood::Multiples { .. }));
+        let (model, domain) = (self.model, self.chooser.domain());
+        let about = &model.vars[var];
+        let arranged = |arrangement| Style {
+            arrangement,
+            ..Draw::Uniform.into()
+        };
+        let bounds_another = || {
+            model.scopes[about.scope]
+                .vars
+                .iter()
+                .any(|&later| later != var && model.systems[var].affects(later))
+        };
+        let style = match self.brief.mood {
+            // A stress input needs its updates as well as its queries.
+            mood if matches!(about.kind, Kind::Branch) && mood != Mood::Varied => {
+                Draw::Uniform.into()
+            }
+            Mood::Small(reach) if about.is_number() && !self.random.one_in(8) => {
+                let decimals = if let Kind::Decimal(decimals) = about.kind {
+                    self.random.index(decimals as usize + 1)
+                } else {
+                    0
+                };
+                Draw::Small(reach * 10i128.pow(decimals as u32)).into()
+            }
+            Mood::Varied | Mood::Small(_) => Style::random(self.random, domain, size),
+            Mood::Uniform => Draw::Uniform.into(),
+            Mood::Lowest => Draw::Lowest(1).into(),
+            Mood::Wide if bounds_another() => Draw::Lowest(1).into(),
+            Mood::Multiples { offset, factor } if let Some(size) = size => {
+                Draw::HighestMultiple((factor * (size + offset)).max(1)).into()
+            }
+            Mood::Highest | Mood::Wide | Mood::Multiples { .. } => Draw::Highest(1).into(),
+            Mood::Rising => arranged(Arrangement::Rising),
+            Mood::Falling => arranged(Arrangement::Falling),
+        };
+        let end = match self.brief.aim(var) {
+            Some(Aim::Low) => Draw::Lowest(1),
+            Some(Aim::High) => Draw::Highest(1),
+            _ => return style,
+        };
+        Style {
+            usual: end,
+            rare: Some((style.usual, self.random.pick(&[2, 2, 3, 8]))),
+            ..style
+        }
+    }
+
+    /// Makes the wishes that depend on each other or on other columns. True if they are distinct already.
+    fn wish_ahead(
+        &mut self,
+        var: VarId,
+        group: ScopeId,
+        rows: Range<usize>,
+        style: &Style,
+    ) -> bool {
+        if let Some(pool) = self.taken.pool() {
+            self.wish_for_pool(&pool, rows, style);
+            return false;
+        }
+        let same_domain = self.model.is_within(group, self.model.systems[var].varies);
+        let alone = self.taken.is_alone()
+            && self.taken.group() == Some(group)
+            && same_domain
+            && self.chooser.is_exact();
+        if alone || style.arrangement != Arrangement::AsDrawn && same_domain {
+            self.put_in_order(
+                var,
+                rows.clone(),
+                style,
+                if alone { Cmp::Lt } else { Cmp::Le },
+            );
+            match style.arrangement {
+                Arrangement::Rising => {}
+                Arrangement::Falling => self.table.reverse(var, rows),
+                Arrangement::AsDrawn => self.shuffle(var, rows),
+            }
+        } else if self.brief.mood == Mood::Varied
+            && self.brief.aim(var).is_none()
+            && self.random.one_in(6)
+        {
+            self.echo(var, rows);
+        }
+        alone
+    }
+
+    fn shuffle(&mut self, var: VarId, rows: Range<usize>) {
+        // Nearly sorted data is a style of its own.
+        if self.brief.mood == Mood::Varied && self.random.one_in(10) {
+            let [a, b] = [(); 2].map(|()| rows.start + self.random.index(rows.len()));
+            return self.table.swap(var, a, b);
+        }
+        for (before, row) in rows.clone().enumerate() {
+            self.table
+                .swap(var, row, rows.start + self.random.index(before + 1));
+        }
+    }
+
+    /// Borrows values from an earlier column, so that a query hits an element even in a wide range.
+    fn echo(&mut self, var: VarId, rows: Range<usize>) {
+        let (model, own) = (self.model, self.model.bounds[var]);
+        let is_like = |&other: &VarId| {
+            let shared = model.bounds[other].meet(own).width();
+            other != var
+                && self.precedes(other, var)
+                && model.vars[other].is_number()
+                && shared > 1000
+                && shared >= own.width() / 4
+        };
+        let sources: Vec<VarId> = (0..model.vars.len()).filter(is_like).collect();
+        let Some(&source) = sources.get(self.random.index(sources.len())) else {
+            return;
+        };
+        let case = model.case_around(model.vars[var].scope);
+        let near = if model.is_within(model.vars[source].scope, case) {
+            self.rows_of(source, case, self.chooser.cursor.row(case))
+        } else {
+            0..self.table.cells(source)
+        };
+        for row in rows.filter(|_| !near.is_empty()) {
+            if !self.random.one_in(4) {
+                let value = self
+                    .table
+                    .get(source, near.start + self.random.index(near.len()));
+                self.table
+                    .set(var, row, value + self.random.pick(&[0, 0, 0, 0, 1, -1]));
+            }
+        }
+    }
+
+    /// Draws what is blank, sorts, and moves equal values apart if the order is strict.
+    fn put_in_order(&mut self, var: VarId, rows: Range<usize>, style: &Style, cmp: Cmp) {
+        if rows.is_empty() {
+            return;
+        }
+        let mut domain = self.chooser.visit(&self.table, var, rows.start).clone();
+        if self.model.systems[var].varies == self.model.vars[var].scope
+            && self.model.systems[var].completes().is_empty()
+        {
+            let hulls = rows
+                .clone()
+                .map(|row| self.chooser.visit(&self.table, var, row).hull());
+            domain = Domain::new(hulls.fold(domain.hull(), |all, one| all.hull(one)));
+        }
+        for row in rows.clone() {
+            if self.table.get(var, row) == BLANK {
+                let wish = style.draw(self.random, &domain, row);
+                self.table.set(var, row, domain.nearest(wish));
+            }
+        }
+        self.table.sort(var, rows.clone());
+        if cmp.is_strict() {
+            spread(&mut self.table, var, rows.clone(), &domain);
+        }
+        if matches!(cmp, Cmp::Gt | Cmp::Ge) {
+            self.table.reverse(var, rows);
+        }
+    }
+
+    /// For `distinct a, b`: draws all the values at once, and deals them out in the order that rules ask.
+    fn wish_for_pool(&mut self, pool: &[VarId], rows: Range<usize>, style: &Style) {
+        let mut range = self.chooser.domain().hull();
+        let rising = self
+            .model
+            .relation(pool[0], pool[1])
+            .filter(|&cmp| cmp != Cmp::Ne)
+            .map(|cmp| cmp.holds(0, 1));
+        let spare = pool
+            .iter()
+            .map(|&var| {
+                self.model.bounds[var]
+                    .low
+                    .abs_diff(self.model.bounds[pool[0]].low)
+            })
+            .max()
+            .unwrap_or(0);
+        match rising {
+            Some(true) => range.high += spare as i128,
+            Some(false) => range.low -= spare as i128,
+            None => {}
+        }
+        let (domain, count) = (Domain::new(range), rows.len() * pool.len());
+        let mut values: Vec<i128> = (0..count)
+            .map(|at| range.clamp(style.draw(self.random, &domain, at)))
+            .collect();
+        values.sort_unstable();
+        let mut previous = range.low - 1;
+        for (at, value) in values.iter_mut().enumerate() {
+            previous = (*value)
+                .max(previous + 1)
+                .min(range.high - (count - 1 - at) as i128);
+            *value = previous;
+        }
+        if style.arrangement == Arrangement::AsDrawn {
+            self.random.shuffle(&mut values);
+        }
+        for (row, hand) in rows.zip(values.chunks_mut(pool.len())) {
+            if let Some(rising) = rising {
+                hand.sort_unstable_by_key(|&value| if rising { value } else { -value });
+            }
+            pool.iter()
+                .zip(hand)
+                .for_each(|(&var, value)| self.table.set(var, row, *value));
+        }
+    }
+}
+
+/// Makes sorted values strictly rising, leaving room at the top for those still to come.
+fn spread(table: &mut Table, var: VarId, rows: Range<usize>, domain: &Domain) {
+    let (size, mut previous) = (domain.size(), -1);
+    for row in rows.clone() {
+        previous = domain
+            .rank(table.get(var, row))
+            .max(previous + 1)
+            .min(size - (rows.end - row) as i128);
+        table.set(var, row, domain.nth(previous));
+    }
+}
+
+/// The wish, or the nearest value that may follow `previous`.
+fn after(domain: &Domain, previous: i128, cmp: Cmp, wish: i128) -> i128 {
+    let wish = domain.nearest(wish);
+    if cmp.holds(previous, wish) {
+        return wish;
+    }
+    let (rank, onward) = (domain.rank(previous), if cmp.holds(0, 1) { 1 } else { -1 });
+    domain.nth(if cmp.holds(previous, domain.nth(rank)) {
+        rank
+    } else {
+        rank + onward
+    })
+}

@@ -1,0 +1,279 @@
+//! Builds trees and graphs in many shapes, as wishes for the two columns of their edges.
+
+use std::collections::HashSet;
+use std::hash::BuildHasherDefault;
+use std::ops::Range;
+
+use super::Builder;
+use super::distinct::Premixed;
+use crate::generate::brief::Mood;
+use crate::generate::random::Random;
+use crate::spec::{BLANK, Cmp, Graph, Interval, Shape, VarId, mix};
+
+/// Between positions, which get their labels last.
+type Edge = (u32, u32);
+
+#[derive(Clone, Copy)]
+enum TreeShape {
+    Bushy,
+    Path,
+    Star,
+    /// Every vertex has this many children.
+    Full(usize),
+    /// Each parent is among this many vertices before its child.
+    Deep(usize),
+    Caterpillar,
+    /// A path that ends in a star.
+    Broom,
+}
+
+impl TreeShape {
+    fn parent(self, random: &mut Random, child: usize, vertices: usize) -> usize {
+        match self {
+            TreeShape::Bushy => random.index(child),
+            TreeShape::Path => child - 1,
+            TreeShape::Star => 0,
+            TreeShape::Full(children) => (child - 1) / children,
+            TreeShape::Deep(window) => child - 1 - random.index(window.min(child)),
+            TreeShape::Caterpillar => (child - 1) & !1,
+            TreeShape::Broom => (child - 1).min(vertices / 2),
+        }
+    }
+}
+
+/// What the edges being built must be like.
+struct Plan {
+    vertices: usize,
+    edges: usize,
+    simple: bool,
+    loops: bool,
+    /// Whether (a, b) and (b, a) are different edges that may both be there.
+    both_ways: bool,
+}
+
+impl Builder<'_> {
+    /// Where `var` is the first column of a graph, builds each graph that is not given and sound.
+    pub(super) fn wish_for_graph(&mut self, var: VarId) {
+        let found = self.structure(|structure| match &structure.shape {
+            Shape::Graph(graph)
+                if graph.ends.contains(&var)
+                    && graph.ends.iter().all(|&end| self.precedes(var, end)) =>
+            {
+                Some((structure, graph))
+            }
+            _ => None,
+        });
+        let Some((structure, graph)) = found else {
+            return;
+        };
+        let [from, to] = graph.ends;
+        let relation = self.model.relation(from, to);
+        for group_row in 0..self.table.len(structure.group) {
+            let rows = self.rows_of(var, structure.group, group_row);
+            let has_blank = graph.ends.iter().any(|&end| {
+                self.table
+                    .values(end, rows.clone())
+                    .any(|value| value == BLANK)
+            });
+            if has_blank || self.brief.redraw && !self.holds(structure, group_row) {
+                self.chooser
+                    .cursor
+                    .seek(&self.table, structure.group, group_row);
+                self.draw_graph(graph, relation, rows.clone());
+            }
+            for row in rows {
+                let (a, b) = (self.table.get(from, row), self.table.get(to, row));
+                if relation.is_some_and(|cmp| !cmp.holds(a, b)) {
+                    self.table.set(from, row, b);
+                    self.table.set(to, row, a);
+                }
+            }
+        }
+    }
+
+    fn draw_graph(&mut self, graph: &Graph, relation: Option<Cmp>, rows: Range<usize>) {
+        let value = |expr| self.chooser.cursor.value(&self.table, expr).unwrap_or(0);
+        let range = Interval::new(value(&graph.low), value(&graph.high));
+        let path = graph
+            .path
+            .as_ref()
+            .map(|[start, goal]| (value(start), value(goal)))
+            .filter(|(start, goal)| start != goal);
+        if rows.is_empty() || range.is_empty() || path.is_some() && range.width() < 2 {
+            return;
+        }
+        let traits = graph.traits;
+        let oriented = matches!(relation, Some(Cmp::Lt | Cmp::Le | Cmp::Gt | Cmp::Ge));
+        let plan = Plan {
+            vertices: range.width().min(2 * rows.len() as i128 + 2) as usize,
+            edges: rows.len(),
+            simple: traits.simple,
+            loops: !traits.simple && !traits.acyclic && relation.is_none_or(|cmp| !cmp.is_strict()),
+            both_ways: traits.directed && !traits.acyclic && !oriented,
+        };
+        let mut labels = self.labels(range, plan.vertices);
+        let route = path.map_or(0, |ends| {
+            self.lay_path(&mut labels, ends, plan.edges, oriented && traits.directed)
+        });
+        let mut edges: Vec<Edge> = (0..route as u32).map(|at| (at, at + 1)).collect();
+        if traits.connected || traits.acyclic && !traits.directed || self.random.one_in(2) {
+            self.add_tree(&mut edges, &plan, traits.connected);
+        }
+        self.add_edges(&mut edges, &plan);
+        let regular = matches!(self.brief.mood, Mood::Rising | Mood::Highest | Mood::Lowest)
+            || self.random.one_in(5);
+        if !traits.directed && !regular {
+            edges
+                .iter_mut()
+                .filter(|_| self.random.one_in(2))
+                .for_each(|edge| *edge = (edge.1, edge.0));
+        }
+        match self.brief.mood {
+            Mood::Falling => edges.reverse(),
+            _ if regular => {}
+            _ => self.random.shuffle(&mut edges),
+        }
+        for (row, (a, b)) in rows.zip(edges) {
+            self.table.set(graph.ends[0], row, labels[a as usize]);
+            self.table.set(graph.ends[1], row, labels[b as usize]);
+        }
+    }
+
+    /// `count` different labels: in order, backwards or shuffled.
+    fn labels(&mut self, range: Interval, count: usize) -> Vec<i128> {
+        let gap = if self.random.one_in(3) {
+            1
+        } else {
+            range.width() / count as i128
+        };
+        let mut labels: Vec<i128> = (0..count as i128)
+            .map(|at| range.low + at * gap + self.random.below(gap))
+            .collect();
+        labels[count - 1] = range.high;
+        match (self.brief.mood, self.random.index(8)) {
+            (Mood::Falling, _) | (Mood::Varied, 0) => labels.reverse(),
+            (Mood::Rising | Mood::Highest | Mood::Lowest, _) | (Mood::Varied, 1 | 2) => {}
+            _ => self.random.shuffle(&mut labels),
+        }
+        labels
+    }
+
+    /// Puts the labels of a path from `start` to `goal` first, and says how many edges it has.
+    fn lay_path(
+        &mut self,
+        labels: &mut Vec<i128>,
+        (start, goal): (i128, i128),
+        edges: usize,
+        monotone: bool,
+    ) -> usize {
+        let count = labels.len();
+        let may_pass =
+            |label: &i128| !monotone || (start.min(goal)..start.max(goal)).contains(label);
+        labels.retain(|&label| label != start && label != goal);
+        labels.truncate(count - 2);
+        labels.sort_by_key(|label| !may_pass(label));
+        let most = labels
+            .iter()
+            .filter(|label| may_pass(label))
+            .count()
+            .min(edges - 1);
+        let stops = if self.random.one_in(4) {
+            most
+        } else {
+            self.random.magnitude(most as i128 + 1) as usize
+        };
+        if monotone {
+            labels[..stops].sort_unstable_by_key(|label| label.abs_diff(start));
+        }
+        labels.insert(stops, goal);
+        labels.insert(0, start);
+        stops + 1
+    }
+
+    /// Hangs the remaining vertices on those before them: all, or as many as there are edges for.
+    fn add_tree(&mut self, edges: &mut Vec<Edge>, plan: &Plan, spanning: bool) {
+        use TreeShape::{Broom, Bushy, Caterpillar, Deep, Full, Path, Star};
+        let shape = match self.brief.mood {
+            Mood::Highest | Mood::Rising | Mood::Falling => Path,
+            Mood::Lowest => Star,
+            Mood::Wide => Broom,
+            Mood::Uniform => Bushy,
+            _ => self.random.pick(&[
+                Bushy,
+                Bushy,
+                Bushy,
+                Path,
+                Path,
+                Star,
+                Full(2),
+                Full(3),
+                Deep(2),
+                Deep(4),
+                Caterpillar,
+                Broom,
+            ]),
+        };
+        let first_child = edges.len() + 1;
+        for child in first_child..plan.vertices {
+            let (left, wanted) = (plan.vertices - child, plan.edges - edges.len());
+            if wanted > 0 && (spanning || self.random.index(left) < wanted) {
+                edges.push((
+                    shape.parent(self.random, child, plan.vertices) as u32,
+                    child as u32,
+                ));
+            }
+        }
+    }
+
+    fn add_edges(&mut self, edges: &mut Vec<Edge>, plan: &Plan) {
+        if edges.len() >= plan.edges || plan.vertices < 2 && !plan.loops {
+            return;
+        }
+        let pairs =
+            |vertices: usize| vertices * (vertices - 1) / if plan.both_ways { 1 } else { 2 };
+        // Crowding the edges among few vertices makes cycles and cliques in a graph that is sparse overall.
+        let fewest = (2..plan.vertices)
+            .find(|&vertices| pairs(vertices) >= plan.edges)
+            .unwrap_or(plan.vertices);
+        let among = if self.random.one_in(4) {
+            fewest
+        } else {
+            plan.vertices
+        };
+        let key = |(a, b): Edge| mix(0, i128::from(a) << 32 | i128::from(b));
+        let mut seen: HashSet<u64, BuildHasherDefault<Premixed>> = edges
+            .iter()
+            .filter(|_| plan.simple)
+            .map(|&edge| key(edge))
+            .collect();
+        if plan.simple && plan.edges * 2 > pairs(among) {
+            let all = (0..among as u32).flat_map(|a| (0..among as u32).map(move |b| (a, b)));
+            let mut rest: Vec<Edge> = all
+                .filter(|&(a, b)| {
+                    (a < b || plan.both_ways && a != b) && !seen.contains(&key((a, b)))
+                })
+                .collect();
+            self.random.shuffle(&mut rest);
+            edges.extend(rest.into_iter().take(plan.edges - edges.len()));
+            return;
+        }
+        let manner = self.random.index(6);
+        let mut misses = 0;
+        while edges.len() < plan.edges {
+            let a = self.random.index(among);
+            let b = match manner {
+                0 if misses < 2 => (a + 1 + self.random.index(3)) % among,
+                1 if misses < 2 => self.random.index(among.min(2)),
+                _ => self.random.index(among),
+            };
+            let edge = if plan.both_ways || a < b {
+                (a as u32, b as u32)
+            } else {
+                (b as u32, a as u32)
+            };
+            let fresh = (a != b || plan.loops) && (!plan.simple || seen.insert(key(edge)));
+            misses = if fresh { 0 } else { misses + 1 };
+            edges.extend(fresh.then_some(edge));
+        }
+    }
+}

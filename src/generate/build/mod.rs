@@ -1,0 +1,131 @@
+//! Fills a table column by column, so that every promise holds by construction.
+//!
+//! A cell that has a value is a wish, which is kept or moved to the nearest value allowed. A blank
+//! cell gets a wish from its column's style. So the same steps generate an input from a blank table,
+//! mutate one that is partly blank, and repair one that the shrinker has edited.
+
+mod aggregate;
+mod column;
+mod distinct;
+mod graph;
+mod mend;
+mod size;
+mod text;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::brief::{Brief, FULL_VOLUME};
+use super::random::Random;
+use crate::spec::{Chooser, Kind, Model, ROOT, ScopeId, Structure, Table, VarId, Violation};
+use distinct::Taken;
+
+pub(super) struct Builder<'a> {
+    model: &'a Model,
+    brief: &'a Brief,
+    random: &'a mut Random,
+    table: Table,
+    /// Whether the table came with values, which are then changed no more than they must be.
+    given: bool,
+    chooser: Chooser<'a>,
+    /// A bit for each scope that has its rows.
+    opened: u64,
+    taken: Taken<'a>,
+    /// Cells that a subscript speaks of, which adjusting a count must leave alone.
+    pinned: HashSet<(VarId, usize)>,
+}
+
+/// The filled table, which the caller must still validate: not every clause has a builder.
+pub(super) fn build(
+    model: &Model,
+    brief: &Brief,
+    random: &mut Random,
+    given: Option<Table>,
+) -> Result<Table, Violation> {
+    let (given, table) = (
+        given.is_some(),
+        given.unwrap_or_else(|| Table::blank(model)),
+    );
+    let mut chooser = Chooser::new(model);
+    chooser.hopes = brief.hopes(model);
+    let mut builder = Builder {
+        model,
+        brief,
+        random,
+        table,
+        given,
+        chooser,
+        opened: 1 << ROOT,
+        taken: Taken::new(model),
+        pinned: HashSet::new(),
+    };
+    for &var in &model.order {
+        builder.open(model.vars[var].scope)?;
+        match model.vars[var].kind {
+            Kind::Aggregate(_) => builder.fill_aggregate(var),
+            Kind::Letter(text) => builder.fill_letters(text),
+            _ => builder.fill_column(var),
+        }
+        builder.keep_symmetry(var);
+        builder.keep_balance(var);
+        builder.reserve_for_sums(var);
+        builder.mend_subscripts(var)?;
+    }
+    (0..model.scopes.len()).try_for_each(|scope| builder.open(scope))?;
+    Ok(builder.table)
+}
+
+impl<'a> Builder<'a> {
+    /// Gives a scope, and those around it, as many rows as their counts say.
+    fn open(&mut self, scope: ScopeId) -> Result<(), Violation> {
+        if self.opened & 1 << scope != 0 {
+            return Ok(());
+        }
+        let about = &self.model.scopes[scope];
+        self.open(about.parent)?;
+        self.opened |= 1 << scope;
+        let mut room = (FULL_VOLUME * 4).max(self.table.len(scope) as i128);
+        let mut counts = Vec::with_capacity(self.table.len(about.parent));
+        for parent in 0..self.table.len(about.parent) {
+            self.chooser.cursor.seek(&self.table, about.parent, parent);
+            let count = self
+                .chooser
+                .cursor
+                .value(&self.table, &about.count)
+                .ok()
+                .filter(|count| (0..=room).contains(count));
+            let count = count.ok_or_else(|| {
+                Violation::new(about.clause, Vec::new())
+                    .because("its count was negative or too large to build")
+            })?;
+            room -= count;
+            counts.push(count as u32);
+        }
+        self.table.resize(self.model, scope, counts);
+        Ok(())
+    }
+
+    fn rows_of(&self, var: VarId, group: ScopeId, group_row: usize) -> Range<usize> {
+        self.table
+            .rows_within(self.model, self.model.vars[var].scope, group, group_row)
+    }
+
+    /// The first structure that `pick` makes something of.
+    fn structure<T>(&self, pick: impl Fn(&'a Structure) -> Option<T>) -> Option<T> {
+        self.model.structures.iter().find_map(pick)
+    }
+
+    fn holds(&mut self, structure: &Structure, group_row: usize) -> bool {
+        self.chooser
+            .cursor
+            .seek(&self.table, structure.group, group_row);
+        self.model
+            .check_structure(&self.table, &self.chooser.cursor, structure)
+            .is_ok()
+    }
+
+    /// Whether `other` has its values by the time that `var` does.
+    fn precedes(&self, other: VarId, var: VarId) -> bool {
+        self.model.vars[other].rank <= self.model.vars[var].rank
+    }
+}

@@ -1,0 +1,182 @@
+//! The ways of drawing a column's values. Valid is not the same as revealing.
+
+use super::random::Random;
+use crate::spec::Domain;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Draw {
+    Uniform,
+    Lowest(i128),
+    Highest(i128),
+    /// At most this far from zero, or from the value nearest to it.
+    Small(i128),
+    /// On a limit or next to one.
+    Limits,
+    /// One of the first so many of these.
+    Few([i128; 3], usize),
+    /// The first so many of these, in turn.
+    Cycle([i128; 3], usize),
+    /// A centre, and how far from it values may lie.
+    Near(i128, i128),
+    Multiples(i128),
+    HighestMultiple(i128),
+    /// Every number of digits alike.
+    Magnitudes,
+    /// Powers of two and ten and their neighbours, where narrow integers end.
+    Powers,
+    /// So many sixteenths of the way up. Of a parent's range, a half makes a binary tree.
+    Fraction(i128),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Arrangement {
+    AsDrawn,
+    Rising,
+    Falling,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    pub usual: Draw,
+    /// Another way to draw, taken once in so many values.
+    pub rare: Option<(Draw, usize)>,
+    pub arrangement: Arrangement,
+}
+
+impl From<Draw> for Style {
+    fn from(usual: Draw) -> Style {
+        Style {
+            usual,
+            rare: None,
+            arrangement: Arrangement::AsDrawn,
+        }
+    }
+}
+
+impl Style {
+    /// Any style that suits `domain`. `size` is the value of some size variable.
+    pub fn random(random: &mut Random, domain: &Domain, size: Option<i128>) -> Style {
+        let usual = Draw::random(random, domain, size);
+        let rare = random.one_in(3).then(|| {
+            let draw = if random.one_in(2) {
+                Draw::Uniform
+            } else {
+                Draw::random(random, domain, size)
+            };
+            (draw, random.pick(&[2, 3, 4, 8, 30]))
+        });
+        let arrangement = match random.index(16) {
+            0 => Arrangement::Rising,
+            1 => Arrangement::Falling,
+            _ => Arrangement::AsDrawn,
+        };
+        Style {
+            usual,
+            rare,
+            arrangement,
+        }
+    }
+
+    /// A wish for the value at this position, which may lie outside the domain.
+    #[inline]
+    pub fn draw(&self, random: &mut Random, domain: &Domain, position: usize) -> i128 {
+        // A lone value beside a wide range, as in `x == -1 or 1 <= x <= 1e9`, would never come up.
+        if let pieces @ [_, _, ..] = domain.pieces()
+            && matches!(self.usual, Draw::Uniform | Draw::Magnitudes)
+            && random.one_in(4)
+        {
+            let piece = random.pick(pieces);
+            return random.between(piece.low, piece.high);
+        }
+        match self.rare {
+            Some((rare, period)) if random.one_in(period) => rare.draw(random, domain, position),
+            _ => self.usual.draw(random, domain, position),
+        }
+    }
+}
+
+impl Draw {
+    fn random(random: &mut Random, domain: &Domain, size: Option<i128>) -> Draw {
+        let anchors = |random: &mut Random| {
+            [(); 3].map(|()| {
+                random
+                    .pick(&[Draw::Uniform, Draw::Uniform, Draw::Limits, Draw::Magnitudes])
+                    .draw(random, domain, 0)
+            })
+        };
+        // A short range, such as a direction or a flag, is mostly best mixed.
+        if domain.size() <= 12 && random.one_in(2) {
+            return Draw::Uniform;
+        }
+        match random.index(32) {
+            0..8 => Draw::Uniform,
+            8..11 => Draw::Lowest(random.pick(&[2, 3, 5, 10])),
+            11..14 => Draw::Highest(random.pick(&[1, 2, 3, 10])),
+            14..17 => Draw::Small(random.pick(&[1, 3, 6, 12, 30])),
+            17..20 => Draw::Limits,
+            20 | 21 => Draw::Few(anchors(random), 1),
+            22 | 23 => Draw::Few(anchors(random), 2 + random.index(2)),
+            24 => Draw::Cycle(anchors(random), 2 + random.index(2)),
+            25 => Draw::Near(anchors(random)[0], random.pick(&[1, 2, 5])),
+            26 | 27 if let Some(size) = size => {
+                Draw::Multiples((size + random.between(-1, 1)).max(2))
+            }
+            28 => Draw::Powers,
+            29 => Draw::Fraction(random.pick(&[5, 8, 8, 15])),
+            _ => Draw::Magnitudes,
+        }
+    }
+
+    #[inline]
+    pub fn draw(self, random: &mut Random, domain: &Domain, position: usize) -> i128 {
+        let size = domain.size();
+        match self {
+            Draw::Uniform => domain.nth(random.below(size)),
+            Draw::Lowest(count) => domain.nth(random.below(count.min(size))),
+            Draw::Highest(count) => domain.nth(size - 1 - random.below(count.min(size))),
+            Draw::Small(reach) => {
+                let centre = domain.rank(0);
+                domain.nth(random.between((centre - reach).max(0), (centre + reach).min(size - 1)))
+            }
+            Draw::Limits if domain.low() < 0 && random.one_in(5) => 0,
+            Draw::Limits => {
+                domain.nth(random.pick(&[0, 0, 0, 1, size - 2, size - 1, size - 1, size - 1]))
+            }
+            Draw::Few(values, count) => random.pick(&values[..count]),
+            Draw::Cycle(values, count) => values[position % count],
+            Draw::Near(centre, spread) => centre + random.between(-spread, spread),
+            Draw::Multiples(base) => {
+                let (first, last) = (
+                    -(-domain.low()).div_euclid(base),
+                    domain.high().div_euclid(base),
+                );
+                match last - first {
+                    ..0 => Draw::Uniform.draw(random, domain, position),
+                    spread => base * (first + random.magnitude(spread + 1)),
+                }
+            }
+            Draw::HighestMultiple(base) => domain.high() - domain.high().rem_euclid(base),
+            Draw::Magnitudes | Draw::Powers => {
+                let centre = domain.nearest(0);
+                let downward = centre == domain.high() || centre > domain.low() && random.one_in(2);
+                let room = if downward {
+                    centre - domain.low()
+                } else {
+                    domain.high() - centre
+                };
+                let distance = random.magnitude(room + 1);
+                let value = if downward {
+                    centre - distance
+                } else {
+                    centre + distance
+                };
+                if matches!(self, Draw::Magnitudes) {
+                    return value;
+                }
+                let base: i128 = random.pick(&[2, 2, 2, 10]);
+                value.signum() * base.pow(value.abs().max(1).ilog(base)) + random.between(-1, 1)
+            }
+            Draw::Fraction(sixteenths) => domain.nth((size - 1) * sixteenths / 16),
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! The values of an input, a column for each variable.
+
+use std::ops::Range;
+
+use super::model::{Model, ROOT, ScopeId, VarId};
+
+/// Marks a cell whose value is yet to be chosen.
+pub(crate) const BLANK: i128 = i128::MIN;
+
+/// Four bytes a value until one needs more, which keeps full-size inputs small.
+#[derive(Clone, Debug)]
+enum Column {
+    /// `i32::MIN` stands for [`BLANK`].
+    Narrow(Vec<i32>),
+    Wide(Vec<i128>),
+}
+
+/// A variable's column has a cell for each row of its scope, in reading order.
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    columns: Vec<Column>,
+    /// For each scope and each row of its parent, where the rows within that one end.
+    ends: Vec<Vec<u32>>,
+}
+
+fn widened(value: i32) -> i128 {
+    if value == i32::MIN {
+        BLANK
+    } else {
+        value.into()
+    }
+}
+
+impl Table {
+    /// A table in which nothing is chosen and no inner scope has rows.
+    pub(crate) fn blank(model: &Model) -> Table {
+        let mut table = Table {
+            columns: vec![Column::Narrow(Vec::new()); model.vars.len()],
+            ends: vec![Vec::new(); model.scopes.len()],
+        };
+        model.scopes[ROOT]
+            .vars
+            .iter()
+            .for_each(|&var| table.grow(var, 1));
+        table
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, var: VarId, row: usize) -> i128 {
+        match &self.columns[var] {
+            Column::Narrow(values) => widened(values[row]),
+            Column::Wide(values) => values[row],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, var: VarId, row: usize, value: i128) {
+        match &mut self.columns[var] {
+            Column::Wide(values) => values[row] = value,
+            Column::Narrow(values) => match i32::try_from(value) {
+                Ok(narrow) if narrow != i32::MIN => values[row] = narrow,
+                _ if value == BLANK => values[row] = i32::MIN,
+                _ => self.widen_and_set(var, row, value),
+            },
+        }
+    }
+
+    #[cold]
+    fn widen_and_set(&mut self, var: VarId, row: usize, value: i128) {
+        let mut values: Vec<i128> = self.column(var).collect();
+        values[row] = value;
+        self.columns[var] = Column::Wide(values);
+    }
+
+    pub(crate) fn swap(&mut self, var: VarId, a: usize, b: usize) {
+        match &mut self.columns[var] {
+            Column::Narrow(values) => values.swap(a, b),
+            Column::Wide(values) => values.swap(a, b),
+        }
+    }
+
+    /// Sorts part of a column, lowest first.
+    pub(crate) fn sort(&mut self, var: VarId, rows: Range<usize>) {
+        match &mut self.columns[var] {
+            Column::Narrow(values) => values[rows].sort_unstable(),
+            Column::Wide(values) => values[rows].sort_unstable(),
+        }
+    }
+
+    pub(crate) fn reverse(&mut self, var: VarId, rows: Range<usize>) {
+        (0..rows.len() / 2).for_each(|k| self.swap(var, rows.start + k, rows.end - 1 - k));
+    }
+
+    /// Adds blank cells until the column has at least `length`.
+    pub(super) fn grow(&mut self, var: VarId, length: usize) {
+        match &mut self.columns[var] {
+            Column::Narrow(values) => values.resize(length.max(values.len()), i32::MIN),
+            Column::Wide(values) => values.resize(length.max(values.len()), BLANK),
+        }
+    }
+
+    pub(crate) fn cells(&self, var: VarId) -> usize {
+        match &self.columns[var] {
+            Column::Narrow(values) => values.len(),
+            Column::Wide(values) => values.len(),
+        }
+    }
+
+    pub(crate) fn column(&self, var: VarId) -> impl Iterator<Item = i128> + Clone {
+        self.values(var, 0..self.cells(var))
+    }
+
+    pub(crate) fn values(
+        &self,
+        var: VarId,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = i128> + Clone {
+        rows.map(move |row| self.get(var, row))
+    }
+
+    /// How many rows a scope has in the whole file.
+    pub(crate) fn len(&self, scope: ScopeId) -> usize {
+        self.ends[scope]
+            .last()
+            .map_or(usize::from(scope == ROOT), |&end| end as usize)
+    }
+
+    /// Where the rows of `scope` start for a row of its parent, which may be one past the last.
+    #[inline]
+    fn start(&self, scope: ScopeId, parent_row: usize) -> usize {
+        parent_row
+            .checked_sub(1)
+            .map_or(0, |before| self.ends[scope][before] as usize)
+    }
+
+    /// The rows of `scope` within one row of its parent.
+    #[inline]
+    pub(crate) fn rows(&self, scope: ScopeId, parent_row: usize) -> Range<usize> {
+        self.start(scope, parent_row)..self.ends[scope][parent_row] as usize
+    }
+
+    /// The rows of `scope` within one row of any scope around it.
+    pub(crate) fn rows_within(
+        &self,
+        model: &Model,
+        scope: ScopeId,
+        outer: ScopeId,
+        row: usize,
+    ) -> Range<usize> {
+        if scope == outer {
+            return row..row + 1;
+        }
+        let parents = self.rows_within(model, model.scopes[scope].parent, outer, row);
+        self.start(scope, parents.start)..self.start(scope, parents.end)
+    }
+
+    /// The row of its parent that a row lies in, trying `guess` and the next one first.
+    #[inline]
+    pub(crate) fn parent_row(&self, scope: ScopeId, row: usize, guess: usize) -> usize {
+        let ends = &self.ends[scope];
+        let holds =
+            |parent: &usize| *parent < ends.len() && self.rows(scope, *parent).contains(&row);
+        [guess, guess + 1]
+            .into_iter()
+            .find(holds)
+            .unwrap_or_else(|| ends.partition_point(|&end| end as usize <= row))
+    }
+
+    /// For how many rows of its parent a scope's rows are known.
+    pub(crate) fn opened(&self, scope: ScopeId) -> usize {
+        self.ends[scope].len()
+    }
+
+    /// Gives a scope `count` rows within the last row of its parent, which may be new. No cells are added.
+    pub(super) fn open(&mut self, scope: ScopeId, parent_row: usize, count: usize) {
+        let end = self.start(scope, parent_row) + count;
+        self.ends[scope].truncate(parent_row);
+        self.ends[scope].push(end as u32);
+    }
+
+    /// Gives a scope these numbers of rows, by cutting from the end or adding blank rows.
+    pub(crate) fn resize(&mut self, model: &Model, scope: ScopeId, mut counts: Vec<u32>) {
+        if self.len(scope) == 0 {
+            let mut end = 0;
+            for count in &mut counts {
+                end += *count;
+                *count = end;
+            }
+            self.ends[scope] = counts;
+            model.scopes[scope]
+                .vars
+                .iter()
+                .for_each(|&var| self.grow(var, end as usize));
+        } else if counts
+            .iter()
+            .enumerate()
+            .any(|(parent, &count)| self.rows(scope, parent).len() != count as usize)
+        {
+            self.rearrange(model, scope, |parent, rows| {
+                rows.map(Some)
+                    .chain(std::iter::repeat(None))
+                    .take(counts[parent] as usize)
+            });
+        }
+    }
+
+    /// Keeps only some rows of a scope, with all that lies within them.
+    pub(crate) fn retain(&mut self, model: &Model, scope: ScopeId, keep: impl Fn(usize) -> bool) {
+        self.rearrange(model, scope, |_, rows| {
+            rows.filter(|&row| keep(row)).map(Some)
+        });
+    }
+
+    /// Replaces the rows within each parent row by copies of the old rows that `pick` names; `None` is a blank row.
+    pub(crate) fn rearrange<I: Iterator<Item = Option<usize>>>(
+        &mut self,
+        model: &Model,
+        scope: ScopeId,
+        mut pick: impl FnMut(usize, Range<usize>) -> I,
+    ) {
+        let mut picks = Vec::with_capacity(self.len(scope));
+        self.ends[scope] = (0..self.opened(scope))
+            .map(|parent| {
+                picks.extend(
+                    pick(parent, self.rows(scope, parent))
+                        .map(|row| row.map_or(u32::MAX, |row| row as u32)),
+                );
+                picks.len() as u32
+            })
+            .collect();
+        self.gather(model, scope, &picks);
+    }
+
+    fn gather(&mut self, model: &Model, scope: ScopeId, picks: &[u32]) {
+        fn gathered<T: Copy>(values: &[T], picks: &[u32], blank: T) -> Vec<T> {
+            picks
+                .iter()
+                .map(|&row| values.get(row as usize).copied().unwrap_or(blank))
+                .collect()
+        }
+        for &var in &model.scopes[scope].vars {
+            self.columns[var] = match &self.columns[var] {
+                Column::Narrow(values) => Column::Narrow(gathered(values, picks, i32::MIN)),
+                Column::Wide(values) => Column::Wide(gathered(values, picks, BLANK)),
+            };
+        }
+        for &child in &model.scopes[scope].children {
+            let mut inner = Vec::new();
+            self.ends[child] = (picks.iter())
+                .map(|&row| {
+                    if (row as usize) < self.opened(child) {
+                        inner.extend(self.rows(child, row as usize).map(|row| row as u32));
+                    }
+                    inner.len() as u32
+                })
+                .collect();
+            self.gather(model, child, &inner);
+        }
+    }
+
+    /// A hash of every value, the same on every platform.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        (0..self.columns.len()).fold(0, |hash, var| {
+            self.column(var)
+                .fold(mix(hash, self.cells(var) as i128), mix)
+        })
+    }
+}
+
+/// Stirs a value into a hash.
+#[inline]
+pub(crate) fn mix(hash: u64, value: i128) -> u64 {
+    let high = ((value >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    let mut state =
+        (hash.rotate_left(23) ^ value as u64 ^ high).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    state ^ (state >> 31)
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Table) -> bool {
+        self.columns.len() == other.columns.len()
+            && (0..self.columns.len()).all(|var| self.column(var).eq(other.column(var)))
+    }
+}
