@@ -12,6 +12,8 @@ pub use spec::{Input, InputError, Spec, SpecError};
 #[cfg(feature = "cli")]
 mod builtin;
 #[cfg(feature = "cli")]
+mod diagnose;
+#[cfg(feature = "cli")]
 mod infer;
 #[cfg(feature = "cli")]
 mod judge;
