@@ -31,3 +31,24 @@ mod report;
 mod submissions;
 #[cfg(feature = "cli")]
 mod text;
+#[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod corpus;
+#[cfg(feature = "cli")]
+mod error;
+#[cfg(feature = "cli")]
+mod event;
+#[cfg(feature = "cli")]
+mod hunt;
+#[cfg(feature = "cli")]
+mod parallel;
+#[cfg(feature = "cli")]
+mod upkeep;
+
+/// The entry point of the `counterex` binary; no part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as __main;

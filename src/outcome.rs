@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::judge::compare::Difference;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     #[default]
@@ -42,6 +44,8 @@ impl Verdict {
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub problem: String,
+    /// The built-in problem's name, if it is one; a folder may be called the same.
+    pub builtin: Option<&'static str>,
     pub solution: String,
     pub language: Option<String>,
     pub seed: u64,
@@ -94,10 +98,13 @@ pub struct Counterexample {
     pub expected: Option<String>,
     pub actual: String,
     pub stderr: String,
+    pub difference: Option<Difference>,
     /// The name of the input on which the solution first failed.
     pub found_on: String,
     pub shrink_runs: u64,
     pub saved: Option<PathBuf>,
+    /// The corpus could not be written, so the report is the only copy.
+    pub save_failed: bool,
     /// A shell command that shows the failure again.
     pub reproduce: Option<String>,
 }

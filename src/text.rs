@@ -91,6 +91,16 @@ fn escape(text: &str, allowed: fn(char) -> bool) -> String {
     shown
 }
 
+/// One word of a command. Single quotes mean the same in every shell, interactive or not.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-+./:=,@".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 /// "1 input", "1,200 inputs".
 pub fn counted(count: u64, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };

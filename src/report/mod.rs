@@ -1,8 +1,15 @@
 //! Results as terminal text, JSON, HTML, CSV and JUnit.
 
 pub(crate) mod check_html;
+pub(crate) mod console;
 pub(crate) mod csv;
+pub(crate) mod json;
+pub(crate) mod layout;
+pub(crate) mod listing;
+mod outcome_text;
+pub(crate) mod table;
 mod excerpt;
+pub(crate) mod files;
 mod findings;
 pub(crate) mod junit;
 pub(crate) mod trace_html;

@@ -13,6 +13,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::judge::Convention;
 use crate::judge::compare::Comparison;
 
 pub(crate) use scaffold::scaffold;
@@ -58,13 +59,6 @@ pub(crate) struct TestFile {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     pub is_sample: bool,
-}
-
-/// How a checker is called, and what its exit code means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Convention {
-    Testlib,
-    Icpc,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,0 +1,29 @@
+//! `counterex doctor`
+
+use clap::Args;
+
+use super::Exit;
+use crate::error::{Error, Result};
+use crate::language::Toolbox;
+use crate::process::{sandbox_available, sandbox_layers};
+use crate::report::console::Console;
+use crate::report::listing;
+
+/// Show which toolchains and sandbox layers work here
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  counterex doctor")]
+pub struct Doctor {}
+
+impl Doctor {
+    pub(super) fn run(&self, console: &Console) -> Result<Exit> {
+        let toolchains = Toolbox::new(sandbox_available()).map_err(Error::usage)?.toolchains();
+        let layers = sandbox_layers();
+        console.result(
+            || listing::doctor_text(&toolchains, &layers, console.width()),
+            || listing::doctor_json(&toolchains, &layers),
+        );
+        Ok(Exit::Clean)
+    }
+}

@@ -1,0 +1,61 @@
+//! `counterex list`
+
+use clap::Args;
+use serde_json::json;
+
+use super::Exit;
+use super::flags::ProblemFlags;
+use super::setup::{self, ProblemOperand};
+use crate::builtin;
+use crate::error::Result;
+use crate::generate::SizeClass;
+use crate::problem::{Duty, Problem, Stream};
+use crate::report::console::Console;
+use crate::report::listing;
+use crate::text;
+
+/// List the built-in problems, or describe one problem in plain words
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  counterex list
+  counterex list fireball
+  counterex list input.spec")]
+pub struct List {
+    #[command(flatten)]
+    problem: ProblemOperand,
+    #[command(flatten)]
+    flags: ProblemFlags,
+}
+
+impl List {
+    pub(super) fn run(&self, console: &Console) -> Result<Exit> {
+        if self.problem.is_absent(&self.flags) {
+            let all = builtin::all();
+            let body = || json!({ "problems": all.iter().map(listing::builtin_json).collect::<Vec<_>>() });
+            console.result(|| listing::builtins_text(all), body);
+            return Ok(Exit::Clean);
+        }
+        let problem = self.problem.load_alone(&self.flags)?;
+        let sample = self.sample(&problem, console)?;
+        console.result(
+            || listing::problem_text(&problem, sample.as_deref(), console.width()),
+            || json!({ "problems": [listing::problem_json(&problem, sample.as_deref())] }),
+        );
+        Ok(Exit::Clean)
+    }
+
+    /// The first sample, or else a generated input that is long enough to show the format.
+    fn sample(&self, problem: &Problem, console: &Console) -> Result<Option<String>> {
+        let built_in = problem.builtin.and_then(|builtin| Some(builtin.samples.first()?.0.to_owned()));
+        let given = built_in.or_else(|| text::read_file(&problem.tests.first()?.input).ok());
+        if given.is_some() || problem.spec.is_none() {
+            problem.announce_doubts(console);
+            return Ok(given);
+        }
+        let jury = setup::jury(problem, Duty::Generate, &self.flags, &[], console)?;
+        let cases = (0..30).map(|index| jury.generate(0, Stream::Sized(SizeClass::Tiny), index));
+        let texts = cases.collect::<Result<Vec<_>>>()?.into_iter().flatten().map(|case| case.text);
+        Ok(texts.min_by_key(|text| text.len().abs_diff(40)))
+    }
+}

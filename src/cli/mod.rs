@@ -1,0 +1,156 @@
+//! The command line: flags into options, one file a command.
+
+mod check;
+mod corpus;
+mod corpus_strength;
+mod doctor;
+mod flags;
+mod generate;
+mod hunt;
+mod list;
+mod manual;
+mod new;
+mod run;
+mod setup;
+mod solve;
+mod trace;
+mod validate;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::process::{helper_main, interrupt};
+use crate::report::console::{Console, Format};
+
+/// Finds the smallest input on which a competitive-programming solution is wrong
+#[derive(Parser)]
+#[command(name = "counterex", version, max_term_width = 100, args_override_self = true)]
+#[command(after_help = "\
+Examples:
+  counterex hunt 17143 Main.java
+  counterex hunt input.spec mine.cpp --reference brute.py
+  counterex check fireball submissions.zip --html report.html
+
+Exit codes: 0 nothing failed, 1 a solution failed, 2 the call is wrong,
+3 the reference or another part is broken, 130 interrupted.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON document instead of text
+    #[arg(long, global = true, help_heading = "Reports")]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Hunt(hunt::Hunt),
+    Check(check::Check),
+    Shrink(run::Shrink),
+    Run(run::Run),
+    Solve(solve::Solve),
+    Gen(generate::Generate),
+    Validate(validate::Validate),
+    Trace(trace::Trace),
+    #[command(subcommand)]
+    Corpus(corpus::Corpus),
+    List(list::List),
+    New(new::New),
+    Doctor(doctor::Doctor),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Clean = 0,
+    Failed = 1,
+    Usage = 2,
+    Broken = 3,
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn failed_if(has_failed: bool) -> Self {
+        if has_failed { Self::Failed } else { Self::Clean }
+    }
+
+    fn of(error: &Error) -> Self {
+        match error {
+            Error::Usage(_) | Error::MissingToolchain(_) | Error::Spec(_) => Self::Usage,
+            Error::Broken { .. } | Error::Reference { .. } | Error::Internal(_) => Self::Broken,
+            Error::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    if let Some(code) = helper_main() {
+        return code;
+    }
+    let cli = Cli::parse();
+    let console = Console::new(match cli.command {
+        _ if cli.json => Format::Json,
+        Command::Check(_) | Command::Corpus(corpus::Corpus::Grow(_)) => Format::Summary,
+        _ => Format::Live,
+    });
+    let panicked = || Err(Error::Internal("it panicked, which is a bug".to_owned()));
+    let result = catch_unwind(AssertUnwindSafe(|| cli.command.run(&console))).unwrap_or_else(|_| panicked());
+    let lost = console.finish().map_err(|error| Error::usage(format!("cannot write the output: {error}")));
+    let exit = result.and_then(|exit| lost.map(|()| exit)).unwrap_or_else(|error| {
+        console.error(&error);
+        Exit::of(&error)
+    });
+    ExitCode::from(if interrupt::requested() { Exit::Interrupted } else { exit } as u8)
+}
+
+impl Command {
+    fn run(&self, console: &Console) -> Result<Exit> {
+        match self {
+            Self::Hunt(command) => command.run(console),
+            Self::Check(command) => command.run(console),
+            Self::Shrink(command) => command.run(console),
+            Self::Run(command) => command.run(console),
+            Self::Solve(command) => command.run(console),
+            Self::Gen(command) => command.run(console),
+            Self::Validate(command) => command.run(console),
+            Self::Trace(command) => command.run(console),
+            Self::Corpus(command) => command.run(console),
+            Self::List(command) => command.run(console),
+            Self::New(command) => command.run(console),
+            Self::Doctor(command) => command.run(console),
+            Self::Completions(command) => command.run(console),
+            Self::Man(command) => command.run(console),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn examples(command: &clap::Command, found: &mut Vec<String>) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let calls = help.lines().filter_map(|line| line.find("counterex ").map(|start| &line[start..]));
+        let calls: Vec<String> = calls.map(str::to_owned).collect();
+        assert!(!calls.is_empty(), "`{}` has no example", command.get_name());
+        found.extend(calls);
+        command.get_subcommands().for_each(|inner| examples(inner, found));
+    }
+
+    #[test]
+    fn every_help_has_examples_and_all_of_them_parse() {
+        Cli::command().debug_assert();
+        let mut calls = Vec::new();
+        examples(&Cli::command(), &mut calls);
+        for call in calls {
+            let words = shlex::split(&call).unwrap();
+            let words = words.iter().take_while(|word| !["<", ">", "|"].contains(&word.as_str()));
+            assert!(Cli::try_parse_from(words).is_ok(), "{call}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! `counterex run` and `counterex shrink`, which judge a solution on inputs that the user has.
+
+use clap::{Args, ValueHint};
+
+use super::Exit;
+use super::flags::{FindingFlags, JudgeFlags, ReportFlags};
+use super::setup::{self, ProblemOperand};
+use crate::error::{Error, Result};
+use crate::event::Observer;
+use crate::hunt::{Finish, Settings};
+use crate::problem::{Effort, Stored};
+use crate::report::console::Console;
+use crate::report::files::Page;
+
+/// Judge a solution on given inputs, without shrinking or saving
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  counterex run 17143 Main.java case.in
+  counterex gen fireball --size max | counterex run fireball a.py -")]
+pub struct Run {
+    #[command(flatten)]
+    call: Call,
+}
+
+/// Shrink a failing input that you already have, and save it
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  counterex shrink 17143 Main.java big.in
+  counterex shrink input.spec mine.cpp big.in --reference brute.py")]
+pub struct Shrink {
+    #[command(flatten)]
+    call: Call,
+    #[command(flatten)]
+    finding: FindingFlags,
+}
+
+#[derive(Args)]
+struct Call {
+    #[command(flatten)]
+    problem: ProblemOperand,
+    /// A source file, an executable, cmd:COMMAND, solver:NAME or fault:NAME
+    #[arg(value_hint = ValueHint::FilePath)]
+    solution: Option<String>,
+    /// Files, or - for standard input
+    #[arg(value_name = "INPUT", value_hint = ValueHint::FilePath)]
+    inputs: Vec<String>,
+    #[command(flatten)]
+    judge: JudgeFlags,
+    #[command(flatten)]
+    report: ReportFlags,
+}
+
+impl Run {
+    pub(super) fn run(&self, console: &Console) -> Result<Exit> {
+        self.call.run(&FindingFlags::default(), Finish::AsFound, console)
+    }
+}
+
+impl Shrink {
+    pub(super) fn run(&self, console: &Console) -> Result<Exit> {
+        let exit = self.call.run(&self.finding, Finish::ShrinkAndSave, console)?;
+        if exit == Exit::Clean {
+            console.warn("the solution does not fail on this input, so there is nothing to shrink");
+        }
+        Ok(exit)
+    }
+}
+
+impl Call {
+    fn run(&self, finding: &FindingFlags, finish: Finish, console: &Console) -> Result<Exit> {
+        self.report.files().check_places()?;
+        let operands: Vec<String> = self.solution.iter().chain(&self.inputs).cloned().collect();
+        let (problem, operands) = self.problem.load(&operands, &self.judge.problem)?;
+        let (solution, names) = operands.split_at_checked(1).ok_or(Error::usage("name a solution and an input"))?;
+        let inputs = setup::read_inputs(names, console)?;
+        let settings = Settings { explain: !self.report.no_explain, ..Settings::without_search(&self.judge, finding) };
+        let outcomes = setup::with_hunt(&problem, &self.judge, &settings, &[], console, |hunt| {
+            let effort = if hunt.jury.answers_in_process() { Effort::Fair } else { Effort::Full };
+            let question = |input| hunt.jury.question(setup::valid_case(hunt.jury, input)?, effort);
+            let questions = inputs.iter().map(question).collect::<Result<_>>()?;
+            let stored = Stored { questions, complaints: Vec::new() };
+            hunt.replay(&setup::solutions_or(hunt, solution, &[])?, &stored, finish)
+        })?;
+        setup::report(&outcomes, &self.report, Page::Boards, console)
+    }
+}

@@ -1,0 +1,198 @@
+//! From operands and flags to a problem, its jury and a hunt.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::time::Duration;
+
+use clap::{Args, ValueHint};
+
+use super::Exit;
+use super::flags::{BudgetFlags, CorpusFlags, FindingFlags, InputFlags, JudgeFlags, ProblemFlags, ReportFlags, RunFlags};
+use crate::corpus::Corpus;
+use crate::error::{Error, Result};
+use crate::event::Observer;
+use crate::hunt::{Hunt, Rerun, Settings, Shard};
+use crate::language::Toolbox;
+use crate::outcome::Outcome;
+use crate::problem::{Case, DEFAULT_TIME_LIMIT, Duty, Jury, Origin, Problem, ProgramRef, Workshop};
+use crate::process::{interrupt, sandbox_available};
+use crate::report::console::Console;
+use crate::report::files::Page;
+use crate::report::{json, table};
+use crate::text;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
+
+pub const NO_SANDBOX_HERE: &str = "this kernel cannot provide the sandbox (`counterex doctor` says why)";
+
+#[derive(Args)]
+pub struct ProblemOperand {
+    /// A built-in problem, a .spec file or a folder; left out with --spec or --generator
+    #[arg(value_hint = ValueHint::AnyPath)]
+    problem: Option<String>,
+}
+
+impl ProblemOperand {
+    pub fn is_absent(&self, flags: &ProblemFlags) -> bool {
+        self.problem.is_none() && flags.spec.is_none() && flags.generator.is_none()
+    }
+
+    /// The problem, and the operands that are not its name.
+    pub fn load(&self, others: &[String], flags: &ProblemFlags) -> Result<(Problem, Vec<String>)> {
+        let may_be_left_out = flags.spec.is_some() || flags.generator.is_some();
+        let name = self.problem.as_deref().filter(|word| !may_be_left_out || Problem::is_named_by(word));
+        let first = self.problem.iter().filter(|_| name.is_none());
+        Ok((Problem::load(name, &flags.overrides())?, first.chain(others).cloned().collect()))
+    }
+
+    /// The problem of a command that takes no other operand.
+    pub fn load_alone(&self, flags: &ProblemFlags) -> Result<Problem> {
+        Problem::load(self.problem.as_deref(), &flags.overrides())
+    }
+}
+
+pub fn random_seed() -> u64 {
+    // Nine digits are easy to retype, and exact in every JSON reader.
+    RandomState::new().hash_one(std::process::id()) % 1_000_000_000
+}
+
+impl Settings {
+    pub(super) fn from_flags(judge: &JudgeFlags, finding: &FindingFlags, inputs: &InputFlags, budget: &BudgetFlags) -> Self {
+        Self {
+            seed: judge.run.seed.unwrap_or_else(random_seed),
+            time: budget.time.or(budget.cases.is_none().then_some(DEFAULT_TIME)),
+            cases: budget.cases,
+            shrink_time: finding.shrink_time.unwrap_or(DEFAULT_SHRINK_TIME),
+            size: inputs.class(),
+            jobs: judge.problem.jobs(),
+            shard: budget.shard.unwrap_or(Shard::WHOLE),
+            save: !finding.no_save,
+            replay: true,
+            explain: false,
+            time_limit: judge.run.time_limit,
+            memory_mb: judge.run.memory_limit,
+        }
+    }
+
+    /// For a command that generates nothing.
+    pub(super) fn without_search(judge: &JudgeFlags, finding: &FindingFlags) -> Self {
+        Self::from_flags(judge, finding, &InputFlags::default(), &BudgetFlags::default())
+    }
+}
+
+pub fn corpus(problem: &Problem, flags: &CorpusFlags) -> Corpus {
+    let corpus = problem.corpus(flags.corpus.as_deref());
+    if flags.no_shipped { corpus.without_shipped() } else { corpus }
+}
+
+fn workshop(flags: &ProblemFlags, run: &RunFlags, runs_programs: bool, console: &Console) -> Result<Workshop> {
+    let mut sandbox = !flags.no_sandbox;
+    if runs_programs {
+        interrupt::install();
+        if sandbox && !sandbox_available() {
+            console.warn(&format!("{NO_SANDBOX_HERE}, so programs run without it"));
+            sandbox = false;
+        }
+    }
+    let words = |flags: &String| shlex::split(flags).ok_or_else(|| Error::usage(format!("--flags: a quote is not closed in {flags}")));
+    Ok(Workshop {
+        toolbox: Toolbox::new(sandbox).map_err(Error::usage)?,
+        flags: run.flags.iter().map(words).collect::<Result<Vec<_>>>()?.concat(),
+        sanitize: run.sanitize,
+        strict: run.strict,
+        cold: run.cold,
+        archives: Default::default(),
+    })
+}
+
+/// The jury of a command that runs no solution.
+pub fn jury<'a>(problem: &'a Problem, duty: Duty, flags: &ProblemFlags, limits: &[String], console: &Console) -> Result<Jury<'a>> {
+    let workshop = workshop(flags, &RunFlags::default(), problem.has_programs(), console)?;
+    Jury::assemble(problem, duty, limits, &workshop, flags.jobs(), console)
+}
+
+/// Builds the problem's parts, checks them against the samples, and hands the hunt to `work`.
+pub fn with_hunt<T>(
+    problem: &Problem,
+    flags: &JudgeFlags,
+    settings: &Settings,
+    limits: &[String],
+    console: &Console,
+    work: impl FnOnce(&Hunt) -> Result<T>,
+) -> Result<T> {
+    let workshop = workshop(&flags.problem, &flags.run, true, console)?;
+    let jury = Jury::assemble(problem, Duty::Everything, limits, &workshop, settings.jobs, console)?;
+    let rerun = Rerun { program: own_name(), problem: problem.argument.clone(), flags: flags.for_rerun() };
+    let mut hunt = Hunt {
+        jury: &jury,
+        workshop: &workshop,
+        corpus: &corpus(problem, &flags.corpus),
+        settings,
+        observer: console,
+        rerun: &rerun,
+        official: Vec::new(),
+        time_limit: DEFAULT_TIME_LIMIT,
+    };
+    hunt.prepare().and_then(|()| work(&hunt)).map_err(|error| hunt.blame(error))
+}
+
+/// This program as the caller would type it.
+fn own_name() -> String {
+    let called = std::env::args_os().next().unwrap_or_default();
+    let here = std::env::current_dir().unwrap_or_default();
+    match Path::new(&called).strip_prefix(here) {
+        Ok(inside) => Path::new(".").join(inside).to_string_lossy().into_owned(),
+        Err(_) => called.to_string_lossy().into_owned(),
+    }
+}
+
+/// The named solutions, or else the problem's own that can run here.
+pub fn solutions_or(hunt: &Hunt, named: &[String], own: &[ProgramRef]) -> Result<Vec<ProgramRef>> {
+    let solutions = match named {
+        [] => hunt.runnable(own)?,
+        _ => named.iter().map(|name| hunt.workshop.locate(name)).collect(),
+    };
+    if solutions.is_empty() {
+        return Err(Error::usage(format!("there is nothing to judge; name a solution of {}", hunt.jury.problem.name)));
+    }
+    Ok(solutions)
+}
+
+/// The decoded text of a file, or of standard input for `-`.
+pub fn read_input(name: &str, console: &Console) -> Result<String> {
+    if name != "-" {
+        return text::read_file(Path::new(name)).map_err(|error| Error::unreadable(Path::new(name), error));
+    }
+    if io::stdin().is_terminal() {
+        console.aside("Paste the input, then press Ctrl-D.\n");
+    }
+    text::read_all(io::stdin()).map_err(|error| Error::unreadable(Path::new(input_name(name)), error))
+}
+
+pub fn input_name(name: &str) -> &str {
+    if name == "-" { "standard input" } else { name }
+}
+
+/// Reads every input before any program starts, while Ctrl-C still ends a wait for the keyboard.
+pub fn read_inputs(names: &[String], console: &Console) -> Result<Vec<(String, String)>> {
+    if names.is_empty() {
+        return Err(Error::usage("name an input file, or - for standard input"));
+    }
+    names.iter().map(|name| Ok((input_name(name).to_owned(), read_input(name, console)?))).collect()
+}
+
+/// An input that must be valid for the command to go on.
+pub fn valid_case(jury: &Jury, (name, text): &(String, String)) -> Result<Case> {
+    let admitted = jury.validity.admit(text, Origin::Given(name.clone()))?;
+    admitted.map_err(|refusal| Error::usage(format!("{name} is not a valid input: {refusal}")))
+}
+
+/// Prints and writes the reports, and gives the exit code that the outcomes call for.
+pub fn report(outcomes: &[Outcome], flags: &ReportFlags, page: Page, console: &Console) -> Result<Exit> {
+    let text = || if page == Page::Table { table::render(outcomes, console.width()) } else { String::new() };
+    console.result(text, || json::results(outcomes));
+    flags.files().write(outcomes, page)?;
+    Ok(Exit::failed_if(outcomes.iter().any(|outcome| outcome.verdict.is_failure())))
+}

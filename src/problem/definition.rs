@@ -1,0 +1,281 @@
+//! What a problem is made of, found from its name or path and the override flags.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::ProgramRef;
+use super::layout::{Layout, TestFile, TimeLimit};
+use crate::builtin::{self, Builtin};
+use crate::corpus::{self, Corpus};
+use crate::error::{Error, Result, SpecProblem};
+use crate::event::{Event, Observer};
+use crate::judge::Convention;
+use crate::judge::compare::{Comparison, Mode};
+use crate::spec::Spec;
+use crate::text;
+
+const DEFAULT_MEMORY_MB: u64 = 512;
+
+/// The parts of a problem that flags replace.
+#[derive(Clone, Default)]
+pub struct Overrides {
+    pub spec: Option<String>,
+    pub reference: Option<String>,
+    pub generator: Option<String>,
+    pub validator: Option<String>,
+    pub checker: Option<String>,
+    pub includes: Vec<PathBuf>,
+    pub mode: Option<Mode>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+}
+
+#[derive(Clone)]
+pub struct NamedSpec {
+    pub name: String,
+    pub text: String,
+    pub spec: Spec,
+    /// What the paths of `check` clauses start from.
+    pub folder: PathBuf,
+}
+
+#[derive(Default)]
+pub struct Problem {
+    pub name: String,
+    /// How the command line names it; none where flags alone define it.
+    pub argument: Option<String>,
+    pub builtin: Option<&'static Builtin>,
+    pub spec: Option<NamedSpec>,
+    pub reference: Option<ProgramRef>,
+    /// A generator given by flag takes the place of the spec's.
+    pub generates_from_spec: bool,
+    pub generators: Vec<ProgramRef>,
+    pub fixed_generators: Vec<(ProgramRef, Option<PathBuf>)>,
+    pub validators: Vec<ProgramRef>,
+    pub checker: Option<(ProgramRef, Option<Convention>)>,
+    pub tests: Vec<TestFile>,
+    pub solutions: Vec<ProgramRef>,
+    pub wrong: Vec<ProgramRef>,
+    pub time_limit: Option<Duration>,
+    /// Where no time limit is stated, it is this many times the slowest accepted solution's time.
+    pub time_factor: Option<f64>,
+    pub memory_mb: u64,
+    pub comparison: Comparison,
+    pub includes: Vec<PathBuf>,
+    pub no_input: bool,
+    /// Many answers are right, and the folder has nothing that tells which.
+    pub lacks_checker: bool,
+    pub notes: Vec<String>,
+    default_corpus: PathBuf,
+}
+
+impl Problem {
+    pub fn load(argument: Option<&str>, overrides: &Overrides) -> Result<Self> {
+        let mut problem = match argument {
+            Some(argument) => Self::named(argument, overrides)?,
+            None => Self::from_flags(overrides)?,
+        };
+        problem.argument = argument.map(str::to_owned);
+        if problem.memory_mb == 0 {
+            problem.memory_mb = DEFAULT_MEMORY_MB;
+        }
+        problem.apply(overrides)?;
+        Ok(problem)
+    }
+
+    /// Whether `word` names a problem, for a call in which it could also be a solution.
+    pub fn is_named_by(word: &str) -> bool {
+        let has_parts = |layout: Layout| layout.spec.is_some() || layout.reference.is_some();
+        let path = Path::new(word);
+        builtin::find(word).is_some()
+            || is_spec_file(path)
+            || (path.is_dir() && Layout::read(path).is_ok_and(has_parts))
+    }
+
+    /// Passes on what is suspect in the spec and what is unsupported in the folder.
+    pub fn announce_doubts(&self, observer: &dyn Observer) {
+        self.notes.iter().for_each(|note| observer.warn(note));
+        let Some(named) = &self.spec else { return };
+        for warning in named.spec.warnings() {
+            let (name, text) = (named.name.clone(), named.text.clone());
+            observer.notice(Event::SpecWarning(&SpecProblem { name, text, error: warning.clone() }));
+        }
+    }
+
+    /// Whether any of its parts is an outside program.
+    pub fn has_programs(&self) -> bool {
+        self.reference.is_some() || !self.generators.is_empty() || !self.validators.is_empty() || self.checker.is_some()
+    }
+
+    /// The corpus under `root`, or in its usual place.
+    pub fn corpus(&self, root: Option<&Path>) -> Corpus {
+        let folder = match root {
+            Some(root) if corpus::holds_cases(root) => root.to_owned(),
+            Some(root) => root.join(&self.name),
+            None => self.default_corpus.clone(),
+        };
+        Corpus::new(folder, self.builtin.map(|builtin| builtin.name))
+    }
+
+    fn named(argument: &str, overrides: &Overrides) -> Result<Self> {
+        let path = Path::new(argument);
+        if let Some(builtin) = builtin::find(argument) {
+            if overrides.spec.is_some() {
+                return Err(Error::usage(format!(
+                    "the solvers of {} know only its own spec; narrow it with --limit, \
+                     or leave the name out and give --reference",
+                    builtin.name
+                )));
+            }
+            Self::from_builtin(builtin)
+        } else if path.is_dir() {
+            Self::from_folder(path)
+        } else if is_spec_file(path) {
+            let spec = Some(NamedSpec::read(path)?);
+            Ok(Self { spec, ..Self::beside(path) })
+        } else if path.exists() {
+            Err(Error::usage(format!(
+                "{argument} is not a problem; name a built-in problem, a .spec file or a folder \
+                 first, or give --spec or --generator"
+            )))
+        } else if argument.contains(['/', '.']) {
+            Err(Error::usage(format!("there is no file or folder {argument}")))
+        } else {
+            let names = |b: &'static Builtin| b.aliases.iter().copied().chain([b.name]);
+            let names: Vec<&str> = builtin::all().iter().flat_map(names).collect();
+            Err(Error::unknown("problem", argument, &names))
+        }
+    }
+
+    fn from_flags(overrides: &Overrides) -> Result<Self> {
+        let Some(definer) = overrides.spec.as_ref().or(overrides.generator.as_ref()) else {
+            return Err(Error::usage("name a problem, or give --spec or --generator"));
+        };
+        if Path::new(definer).exists() {
+            return Ok(Self::beside(Path::new(definer)));
+        }
+        let kind = if overrides.spec.is_some() { "spec" } else { "generator" };
+        let name = format!("{kind}-{}", corpus::id_of(definer));
+        Ok(Self { default_corpus: Path::new("corpus").join(&name), name, ..Self::default() })
+    }
+
+    /// A problem named after its spec or generator, with its corpus beside that file.
+    fn beside(file: &Path) -> Self {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let name = match (&*stem, file.parent()) {
+            ("input" | "generator" | "gen", Some(folder)) => folder_name(folder),
+            _ => stem.into_owned(),
+        };
+        Self { name, default_corpus: file.with_extension("corpus"), ..Self::default() }
+    }
+
+    fn from_builtin(builtin: &'static Builtin) -> Result<Self> {
+        let solver = |solver: &builtin::Solver| ProgramRef::named(&format!("solver:{}", solver.name));
+        Ok(Self {
+            name: builtin.name.to_owned(),
+            builtin: Some(builtin),
+            spec: Some(NamedSpec::parse(builtin.name, builtin.spec, Path::new(""))?),
+            solutions: builtin.solvers.iter().map(solver).collect(),
+            wrong: builtin.faults.iter().map(|fault| ProgramRef::named(&format!("fault:{}", fault.name))).collect(),
+            time_limit: Some(builtin.time_limit),
+            memory_mb: builtin.memory_mb,
+            default_corpus: Path::new("corpus").join(builtin.name),
+            ..Self::default()
+        })
+    }
+
+    fn from_folder(folder: &Path) -> Result<Self> {
+        let layout = Layout::read(folder).map_err(Error::usage)?;
+        let all = |parts: Vec<_>| parts.into_iter().map(ProgramRef::from).collect();
+        let (time_limit, time_factor) = match layout.time_limit {
+            TimeLimit::Unstated => (None, None),
+            TimeLimit::Stated(limit) => (Some(limit), None),
+            TimeLimit::TimesSlowest(factor) => (None, Some(factor)),
+        };
+        let fixed = layout.fixed_generators.into_iter();
+        Ok(Self {
+            name: layout.name.replace(['/', '\0'], "-").trim_start_matches('.').to_owned(),
+            spec: layout.spec.as_deref().map(NamedSpec::read).transpose()?,
+            reference: layout.reference.map(ProgramRef::from),
+            generators: all(layout.generators),
+            fixed_generators: fixed.map(|(part, answer)| (part.into(), answer)).collect(),
+            validators: all(layout.validators),
+            checker: layout.checker.map(|(part, convention)| (part.into(), Some(convention))),
+            tests: layout.tests,
+            solutions: all(layout.solutions),
+            wrong: all(layout.wrong),
+            time_limit,
+            time_factor,
+            memory_mb: layout.memory_mb.unwrap_or(DEFAULT_MEMORY_MB),
+            comparison: layout.comparison,
+            includes: layout.includes,
+            no_input: layout.no_input,
+            lacks_checker: layout.lacks_checker,
+            notes: layout.notes,
+            default_corpus: folder.join("corpus"),
+            ..Self::default()
+        })
+    }
+
+    fn apply(&mut self, overrides: &Overrides) -> Result<()> {
+        let program = |flag: &Option<String>| flag.as_deref().map(ProgramRef::named);
+        if let Some(spec) = &overrides.spec {
+            self.spec = Some(NamedSpec::from_flag(spec)?);
+        }
+        self.generates_from_spec = self.spec.is_some() && overrides.generator.is_none();
+        if let Some(generator) = program(&overrides.generator) {
+            self.generators = vec![generator];
+        }
+        if let Some(validator) = program(&overrides.validator) {
+            self.validators = vec![validator];
+        }
+        if let Some(NamedSpec { spec, folder, .. }) = &self.spec {
+            let check = |path: String| ProgramRef::file(folder.join(path));
+            self.validators.extend(spec.checks().into_iter().map(check));
+        }
+        self.reference = program(&overrides.reference).or(self.reference.take());
+        self.checker = program(&overrides.checker).map(|checker| (checker, None)).or(self.checker.take());
+        if let Some(missing) = overrides.includes.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::usage(format!("--include: there is no folder {}", missing.display())));
+        }
+        self.includes.splice(..0, overrides.includes.iter().cloned());
+
+        let comparison = &mut self.comparison;
+        comparison.mode = overrides.mode.unwrap_or(comparison.mode);
+        comparison.ignore_case |= overrides.ignore_case;
+        comparison.absolute_tolerance = overrides.tolerance.or(comparison.absolute_tolerance);
+        comparison.relative_tolerance = overrides.tolerance.or(comparison.relative_tolerance);
+        Ok(())
+    }
+}
+
+impl NamedSpec {
+    fn parse(name: &str, text: &str, folder: &Path) -> Result<Self> {
+        let spec = Spec::parse(text).map_err(|error| Error::spec(name, text, error))?;
+        Ok(Self { name: name.to_owned(), text: text.to_owned(), spec, folder: folder.to_owned() })
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let text = text::read_file(path).map_err(|error| Error::unreadable(path, error))?;
+        Self::parse(&path.to_string_lossy(), &text, path.parent().unwrap_or(Path::new("")))
+    }
+
+    /// `--spec` takes a file, or the spec itself.
+    fn from_flag(value: &str) -> Result<Self> {
+        let path = Path::new(value);
+        if path.is_file() || !value.contains(['|', '\n']) {
+            Self::read(path)
+        } else {
+            Self::parse("--spec", &text::decode(value.as_bytes()), Path::new(""))
+        }
+    }
+}
+
+fn is_spec_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
+}
+
+fn folder_name(folder: &Path) -> String {
+    let folder = folder.join(".").canonicalize().unwrap_or_default();
+    folder.file_name().map_or("problem".into(), |name| name.to_string_lossy().into_owned())
+}

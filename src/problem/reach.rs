@@ -1,0 +1,127 @@
+//! Learning which inputs a slow reference can answer in time.
+//!
+//! A brute force is slow because an input is long or because its values are large, so both are
+//! tracked: an input that outweighs a slow one in both is not tried.
+
+use std::time::{Duration, Instant};
+
+use super::Case;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Weight {
+    /// Numbers and letters, plus the size variables.
+    bulk: u128,
+    /// Digits of the longest number.
+    digits: usize,
+}
+
+impl Weight {
+    pub fn of(case: &Case) -> Self {
+        const LONGEST_NUMBER: usize = 19;
+        let sizes = case.parsed.as_ref().map_or(0, |input| input.measure().sizes);
+        let mut weight = Self { bulk: sizes, digits: 0 };
+        for token in case.text.split_ascii_whitespace() {
+            let is_number = token.len() <= LONGEST_NUMBER && token.parse::<f64>().is_ok();
+            let bulk = if is_number { 1 } else { token.len() };
+            weight.bulk = weight.bulk.saturating_add(bulk as u128);
+            if is_number {
+                weight.digits = weight.digits.max(token.len());
+            }
+        }
+        weight
+    }
+
+    fn covers(self, other: Self) -> bool {
+        self.bulk >= other.bulk && self.digits >= other.digits
+    }
+}
+
+pub struct Reach {
+    started: Instant,
+    /// The heaviest inputs answered and the lightest given up on; none covers another.
+    answered: Vec<Weight>,
+    too_slow: Vec<Weight>,
+    fastest: Option<Duration>,
+    wasted: Duration,
+    largest_answered: Option<(u128, String)>,
+}
+
+impl Reach {
+    pub fn new() -> Self {
+        Self {
+            started: Instant::now(),
+            answered: Vec::new(),
+            too_slow: Vec::new(),
+            fastest: None,
+            wasted: Duration::ZERO,
+            largest_answered: None,
+        }
+    }
+
+    pub fn is_known_slow(&self, weight: Weight) -> bool {
+        self.too_slow.iter().any(|&slow| weight.covers(slow))
+    }
+
+    /// Inputs far from anything answered are tried only while little time has gone to waste.
+    pub fn is_worth_trying(&self, weight: Weight) -> bool {
+        let is_near = |known: &Weight| {
+            let bulk = known.bulk.saturating_add(known.bulk / 4 + 2);
+            Weight { bulk, ..*known }.covers(weight)
+        };
+        !self.is_known_slow(weight)
+            && (self.answered.iter().any(is_near) || self.wasted * 4 <= self.started.elapsed())
+    }
+
+    /// How long to wait for a generated input, given the most that any may take.
+    pub fn patience(&self, weight: Weight, most: Duration) -> Duration {
+        let usual = Duration::from_millis(if weight.bulk < 300 { 500 } else { 2000 });
+        self.fastest.map_or(most, |fastest| usual.max(fastest * 5).min(most))
+    }
+
+    pub fn record_answer(&mut self, case: &Case, weight: Weight, took: Duration) {
+        self.fastest = Some(self.fastest.map_or(took, |fastest| fastest.min(took)));
+        if !self.answered.iter().any(|known| known.covers(weight)) {
+            self.answered.retain(|&known| !weight.covers(known));
+            self.answered.push(weight);
+        }
+        if self.largest_answered.as_ref().is_none_or(|&(bulk, _)| bulk < weight.bulk) {
+            self.largest_answered = Some((weight.bulk, case.size()));
+        }
+    }
+
+    pub fn record_too_slow(&mut self, weight: Weight, took: Duration) {
+        self.wasted += took;
+        if !self.is_known_slow(weight) {
+            self.too_slow.retain(|slow| !slow.covers(weight));
+            self.too_slow.push(weight);
+        }
+    }
+
+    /// The size of the largest input answered, once some input has proved too much.
+    pub fn limit(&self) -> Option<&str> {
+        let (_, size) = self.largest_answered.as_ref()?;
+        (!self.too_slow.is_empty()).then_some(size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Origin;
+    use super::*;
+
+    fn case(text: &str) -> Case {
+        Case::unparsed(text.to_owned(), Origin::Given(String::new()))
+    }
+
+    #[test]
+    fn a_time_out_on_large_values_does_not_rule_out_long_inputs_of_small_ones() {
+        let mut reach = Reach::new();
+        let long = case("1 2 3 4 5 6 7 8 9");
+        reach.record_answer(&long, Weight::of(&long), Duration::from_millis(1));
+        reach.record_too_slow(Weight::of(&case("1 1000000000")), Duration::from_secs(3600));
+        assert!(reach.is_worth_trying(Weight::of(&case("1 2 3 4 5 6 7 8 9 1"))));
+        assert!(!reach.is_worth_trying(Weight::of(&case("1 2 2000000000"))));
+        assert!(!reach.is_worth_trying(Weight::of(&case(&"1 ".repeat(500)))));
+        assert_eq!(reach.limit(), Some("17 bytes"));
+    }
+}

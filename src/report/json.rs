@@ -1,0 +1,86 @@
+//! The JSON documents of `--json`. Keys may be added, but never changed or taken away.
+
+use serde_json::{Value, json};
+
+use crate::error::Error;
+use crate::outcome::{Counterexample, Outcome, Tally};
+
+const SCHEMA: u32 = 1;
+
+/// The object `body`, with the schema number first.
+pub fn document(body: Value) -> String {
+    let mut document = serde_json::Map::from_iter([("schema".to_owned(), SCHEMA.into())]);
+    if let Value::Object(fields) = body {
+        document.extend(fields);
+    }
+    // JSON leaves DEL and the C1 controls bare, and terminals obey the latter.
+    let text = format!("{:#}\n", Value::Object(document));
+    let steers = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
+    if !text.contains(steers) {
+        return text;
+    }
+    text.chars().map(|c| if steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
+}
+
+pub fn results(outcomes: &[Outcome]) -> Value {
+    json!({ "results": outcomes.iter().map(result).collect::<Vec<_>>() })
+}
+
+pub fn error(error: &Error) -> Value {
+    json!({ "results": [], "error": { "message": error.to_string(), "input": error.input() } })
+}
+
+fn result(outcome: &Outcome) -> Value {
+    let (usage, explanation) = (&outcome.usage, &outcome.explanation);
+    let sizes = outcome.sizes.iter().map(|(name, counts)| (name.to_string(), tally(counts)));
+    let evidence = explanation.diagnosis.iter().map(|fault| {
+        json!({ "fault": fault.name, "sentence": fault.sentence, "inputs": fault.inputs, "wrong": fault.wrong })
+    });
+    json!({
+        "problem": outcome.problem,
+        "solution": outcome.solution,
+        "language": outcome.language,
+        "seed": outcome.seed,
+        "verdict": outcome.verdict.name(),
+        "reason": outcome.reason,
+        "interrupted": outcome.interrupted,
+        "cases": outcome.cases,
+        "cases_passed": outcome.cases_passed,
+        "failed_cases": outcome.failed_cases,
+        "seconds": outcome.elapsed.as_secs_f64(),
+        "counterexample": outcome.counterexample.as_ref().map(counterexample),
+        "replayed": tally(&outcome.replayed),
+        "sizes": serde_json::Map::from_iter(sizes),
+        "usage": (outcome.cases > 0).then(|| json!({
+            "slowest_seconds": usage.slowest.as_secs_f64(),
+            "slowest_case": usage.slowest_case,
+            "total_seconds": usage.total.as_secs_f64(),
+            "time_limit_seconds": usage.time_limit.as_secs_f64(),
+            "peak_memory_bytes": usage.peak_memory,
+        })),
+        "diagnosis": explanation.diagnosis.iter().map(|fault| fault.name).collect::<Vec<_>>(),
+        "evidence": evidence.collect::<Vec<_>>(),
+        "crash": explanation.crash.as_ref().map(|crash| {
+            json!({ "file": crash.file, "line": crash.line, "code": crash.code, "message": crash.message })
+        }),
+        "depends_on": explanation.depends_on,
+        "notes": outcome.notes,
+    })
+}
+
+fn tally(tally: &Tally) -> Value {
+    json!({ "run": tally.run, "compared": tally.compared })
+}
+
+fn counterexample(example: &Counterexample) -> Value {
+    json!({
+        "input": example.input,
+        "expected": example.expected,
+        "actual": example.actual,
+        "stderr": example.stderr,
+        "found_on": example.found_on,
+        "shrink_runs": example.shrink_runs,
+        "saved": example.saved.as_ref().map(|path| path.to_string_lossy()),
+        "reproduce": example.reproduce,
+    })
+}

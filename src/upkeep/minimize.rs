@@ -1,0 +1,45 @@
+//! Finding the cases that a corpus can do without.
+
+use std::collections::BTreeSet;
+use std::slice;
+
+use super::cover::smallest_cover;
+use super::grow::{enter, is_caught};
+use crate::corpus::Entry;
+use crate::error::Result;
+use crate::hunt::Hunt;
+use crate::parallel;
+use crate::problem::{Origin, ProgramRef, Question};
+
+/// The found cases without which the folder's other cases and the samples catch the same of
+/// `wrong`. A case that is damaged, or that cannot be judged today, is never among them.
+pub fn redundant_cases(hunt: &Hunt, wrong: &[ProgramRef]) -> Result<Vec<Entry>> {
+    let mut entries = hunt.corpus.entries()?;
+    entries.retain(|entry| entry.path.is_some() && !entry.is_permanent() && entry.damage.is_none());
+    let entry_of = |question: &Question| {
+        let is_it = |entry: &&Entry| matches!(&question.case.origin, Origin::Corpus(id) if *id == entry.id);
+        entries.iter().find(is_it).filter(|_| question.answer.is_some())
+    };
+    let questions = hunt.stored()?.questions.into_iter();
+    let (optional, permanent): (Vec<_>, Vec<_>) = questions.partition(|question| entry_of(question).is_some());
+
+    let catchers = parallel::map(hunt.settings.jobs, wrong, |solution| -> Result<Vec<usize>> {
+        let entrant = enter(hunt, solution)?;
+        let mut catchers = Vec::new();
+        if !is_caught(hunt, &entrant, &permanent)? {
+            for (index, question) in optional.iter().enumerate() {
+                catchers.extend(is_caught(hunt, &entrant, slice::from_ref(question))?.then_some(index));
+            }
+        }
+        Ok(catchers)
+    });
+    let mut caught = vec![BTreeSet::new(); optional.len()];
+    for (solution, catchers) in catchers.into_iter().enumerate() {
+        for index in catchers? {
+            caught[index].insert(solution);
+        }
+    }
+    let needed = smallest_cover(&caught, &(0..wrong.len()).collect());
+    let spare = optional.iter().enumerate().filter(|(index, _)| !needed.contains(index));
+    Ok(spare.filter_map(|(_, question)| entry_of(question).cloned()).collect())
+}
