@@ -61,6 +61,7 @@ impl Check {
         let settings = Settings {
             seed: self.judge.run.seed.unwrap_or(DEFAULT_SEED),
             replay: !self.no_replay,
+            submissions: paths,
             explain: !self.report.no_explain,
             ..Settings::from_flags(&self.judge, &self.finding, &self.inputs, &budget)
         };

@@ -73,6 +73,7 @@ impl Settings {
             explain: false,
             time_limit: judge.run.time_limit,
             memory_mb: judge.run.memory_limit,
+            submissions: Vec::new(),
         }
     }
 
@@ -103,6 +104,7 @@ fn workshop(flags: &ProblemFlags, run: &RunFlags, runs_programs: bool, console: 
         sanitize: run.sanitize,
         strict: run.strict,
         cold: run.cold,
+        among_others: false,
         archives: Default::default(),
     })
 }
@@ -122,13 +124,18 @@ pub fn with_hunt<T>(
     console: &Console,
     work: impl FnOnce(&Hunt) -> Result<T>,
 ) -> Result<T> {
-    let workshop = workshop(&flags.problem, &flags.run, true, console)?;
+    let mut workshop = workshop(&flags.problem, &flags.run, true, console)?;
+    workshop.among_others = !settings.submissions.is_empty();
+    let corpus = corpus(problem, &flags.corpus);
+    let own_folder = problem.argument.iter().map(Path::new).filter(|_| problem.builtin.is_none());
+    let secrets = own_folder.chain([corpus.folder()]).chain(settings.submissions.iter().map(Path::new));
+    secrets.for_each(|path| workshop.toolbox.hide(path));
     let jury = Jury::assemble(problem, Duty::Everything, limits, &workshop, settings.jobs, console)?;
     let rerun = Rerun { program: own_name(), problem: problem.argument.clone(), flags: flags.for_rerun() };
     let mut hunt = Hunt {
         jury: &jury,
         workshop: &workshop,
-        corpus: &corpus(problem, &flags.corpus),
+        corpus: &corpus,
         settings,
         observer: console,
         rerun: &rerun,

@@ -163,6 +163,7 @@ mod tests {
             explain: false,
             time_limit: None,
             memory_mb: None,
+            submissions: Vec::new(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! How long and where a hunt searches.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::generate::SizeClass;
@@ -20,6 +21,8 @@ pub struct Settings {
     /// Limits given by flag get no language allowance.
     pub time_limit: Option<Duration>,
     pub memory_mb: Option<u64>,
+    /// Where the submissions of a batch lie, which none of them may read.
+    pub submissions: Vec<PathBuf>,
 }
 
 /// One of `count` disjoint parts of every stream of inputs.

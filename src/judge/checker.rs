@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::executable::{Executable, Request, describe_ending, last_words};
-use super::part_limits;
+use super::executable::{Executable, describe_ending, last_words};
+use super::{Request, part_limits};
 use crate::error::{Error, Result};
 use crate::process::{Ending, Run};
 
@@ -81,7 +81,9 @@ impl Checker {
         };
         let names = files.iter().map(|(name, _)| name.to_string());
         let args: Vec<String> = names.chain(self.args.iter().cloned()).collect();
-        let request = Request { args: &args, files: &files, ..Request::new(stdin, part_limits()) };
+        // Only a cold run leaves its files, and with them an ICPC checker's message.
+        let warm = style == Convention::Testlib;
+        let request = Request { args: &args, files: &files, warm, ..Request::new(stdin, part_limits()) };
         self.executable.run_with_log(&request, "feedback/judgemessage.txt")
     }
 }

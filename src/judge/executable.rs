@@ -4,12 +4,12 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Instant;
 
 use crate::error::{Error, Result};
-use crate::language::{Program, Runner};
+use crate::language::{Program, Request, Runner};
 use crate::parallel::lock;
 use crate::process::{Ending, Run, interrupt};
 use crate::text;
 
-pub use crate::language::Request;
+
 
 /// Every run and build shares this lock, and the repeat of a time-out takes it whole.
 static MACHINE: RwLock<()> = RwLock::new(());

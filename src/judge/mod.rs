@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use crate::process::Limits;
 
+pub(crate) use crate::language::Request;
 pub use checker::{Checker, Convention};
-pub use executable::{Executable, Function, Request, describe_ending, last_words, sharing_the_machine};
+pub use executable::{Executable, Function, describe_ending, last_words, sharing_the_machine};
 
 /// The limits of a reference, generator, validator or checker, which only catch a runaway.
 pub fn part_limits() -> Limits {

@@ -153,7 +153,7 @@ impl Supply {
 
 impl GeneratorProgram {
     pub fn print(&self, validity: &Validity, args: &[String], origin: Origin) -> Result<Case> {
-        let run = self.executable.run(&Request { args, ..Request::new(&[], part_limits()) })?;
+        let run = self.executable.run(&Request { args, warm: true, ..Request::new(&[], part_limits()) })?;
         let call = || match args.first() {
             Some(seed) => format!("the generator {} with seed {seed}", self.name),
             None => format!("the generator {}", self.name),

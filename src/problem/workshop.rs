@@ -64,6 +64,8 @@ pub struct Workshop {
     pub sanitize: bool,
     pub strict: bool,
     pub cold: bool,
+    /// The solutions are strangers to each other, so none may use the files beside it.
+    pub among_others: bool,
     /// The archives that `locate` has unpacked, which last as long as this does.
     pub archives: Mutex<Vec<Gathered>>,
 }
@@ -113,6 +115,7 @@ impl Workshop {
             flags: self.flags.clone(),
             sanitize: self.sanitize,
             strict: self.strict,
+            among_others: self.among_others,
             warm: !self.cold,
             ..BuildOptions::default()
         }
