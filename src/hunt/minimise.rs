@@ -147,7 +147,12 @@ impl<'a> Minimiser<'a> {
             });
         }
         let is_result = |failure: &Failure| failure.question.case.text == reduced.text;
-        Ok(failures.into_iter().rfind(is_result).filter(|_| reduced.text != *start))
+        Ok(match failures.iter().rposition(is_result) {
+            _ if reduced.text == *start => None,
+            Some(index) => Some(failures.swap_remove(index)),
+            // Only a much shorter failure can have pushed the shrinker's choice out.
+            None => failures.pop(),
+        })
     }
 
     /// A failure that a fresh process has already shown under the true limits: if it does not come

@@ -246,6 +246,7 @@ mod tests {
                 shrink_runs: 0,
                 saved: Some(text().into()),
                 reproduce: Some(text()),
+                ..Counterexample::default()
             }),
             explanation: Explanation {
                 crash: Some(CrashLine {
