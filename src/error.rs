@@ -25,7 +25,11 @@ pub enum Error {
     },
     /// Kept apart from `Broken` so that the input can be shrunk before it is shown.
     #[error("the reference {how}")]
-    Reference { how: String, at_random: bool, input: String },
+    Reference {
+        how: String,
+        at_random: bool,
+        input: String,
+    },
     #[error("counterex itself failed: {0}")]
     Internal(String),
     #[error("interrupted")]

@@ -12,7 +12,19 @@ pub use spec::{Input, InputError, Spec, SpecError};
 #[cfg(feature = "cli")]
 mod builtin;
 #[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod corpus;
+#[cfg(feature = "cli")]
 mod diagnose;
+#[cfg(feature = "cli")]
+mod error;
+#[cfg(feature = "cli")]
+mod event;
+#[cfg(feature = "cli")]
+mod hunt;
 #[cfg(feature = "cli")]
 mod infer;
 #[cfg(feature = "cli")]
@@ -21,6 +33,8 @@ mod judge;
 mod language;
 #[cfg(feature = "cli")]
 mod outcome;
+#[cfg(feature = "cli")]
+mod parallel;
 #[cfg(feature = "cli")]
 mod problem;
 #[cfg(feature = "cli")]
@@ -31,20 +45,6 @@ mod report;
 mod submissions;
 #[cfg(feature = "cli")]
 mod text;
-#[cfg(feature = "cli")]
-mod check;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod corpus;
-#[cfg(feature = "cli")]
-mod error;
-#[cfg(feature = "cli")]
-mod event;
-#[cfg(feature = "cli")]
-mod hunt;
-#[cfg(feature = "cli")]
-mod parallel;
 #[cfg(feature = "cli")]
 mod upkeep;
 

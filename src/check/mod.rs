@@ -43,18 +43,28 @@ struct Check<'a> {
 
 pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
     let (questions, complaints) = questions(hunt)?;
-    let check = Check { hunt, news: Mutex::default(), trouble: Mutex::default() };
+    let check = Check {
+        hunt,
+        news: Mutex::default(),
+        trouble: Mutex::default(),
+    };
     let jobs = hunt.settings.jobs;
     let done = AtomicUsize::new(0);
     let mut standings = parallel::map(jobs, entries, |entry| {
         let standing = check.or_skipped(&entry.name, check.first_round(entry, &questions));
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
         let activity = format!("{done} of {} files", entries.len());
-        hunt.observer.notice(Event::Progress(&activity, Some(done as f64 / entries.len() as f64)));
+        hunt.observer.notice(Event::Progress(
+            &activity,
+            Some(done as f64 / entries.len() as f64),
+        ));
         Mutex::new(Some(standing))
     });
 
-    let mut seen: Vec<String> = questions.iter().map(|q| corpus::id_of(&q.case.text)).collect();
+    let mut seen: Vec<String> = questions
+        .iter()
+        .map(|q| corpus::id_of(&q.case.text))
+        .collect();
     loop {
         let mut news = std::mem::take(&mut *lock(&check.news));
         news.retain(|id, _| !seen.contains(id));
@@ -62,18 +72,25 @@ pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
         let mut news: Vec<Question> = news.into_values().collect();
         news.sort_by_key(|question| question.case.text.len());
         let is_last = news.is_empty();
-        hunt.observer.working_on("trying the new counterexamples on the submissions that passed");
+        hunt.observer
+            .working_on("trying the new counterexamples on the submissions that passed");
         standings = parallel::map(jobs, &standings, |standing| {
-            Mutex::new(lock(standing).take().map(|standing| check.next_round(standing, &news)))
+            Mutex::new(
+                lock(standing)
+                    .take()
+                    .map(|standing| check.next_round(standing, &news)),
+            )
         });
         if is_last {
             break;
         }
     }
-    let settled = standings.iter().filter_map(|standing| match lock(standing).take()? {
-        Standing::Settled(outcome) => Some(*outcome),
-        Standing::Passing(_) => None,
-    });
+    let settled = standings
+        .iter()
+        .filter_map(|standing| match lock(standing).take()? {
+            Standing::Settled(outcome) => Some(*outcome),
+            Standing::Passing(_) => None,
+        });
     let mut outcomes: Vec<Outcome> = settled.collect();
     for outcome in outcomes.iter_mut().filter(|outcome| outcome.cases > 0) {
         outcome.notes.extend(complaints.iter().cloned());
@@ -86,13 +103,20 @@ pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
 /// submission's verdict is that of its first failure.
 fn questions(hunt: &Hunt) -> Result<(Vec<Question>, Vec<String>)> {
     let (jury, settings) = (hunt.jury, hunt.settings);
-    let stored = if settings.replay { hunt.stored()? } else { Default::default() };
+    let stored = if settings.replay {
+        hunt.stored()?
+    } else {
+        Default::default()
+    };
     hunt.observer.working_on("generating the inputs");
     let streams = jury.streams(settings.size);
     let mut plan = Plan::new(&streams, settings);
     let mut tickets: Vec<Ticket> = std::iter::from_fn(|| plan.next(Duration::ZERO)).collect();
     if streams.contains(&Stream::Sized(SizeClass::Max)) {
-        tickets.extend((0..STRUCTURED_INPUTS).map(|nth| Ticket { stream: Stream::Slow, nth }));
+        tickets.extend((0..STRUCTURED_INPUTS).map(|nth| Ticket {
+            stream: Stream::Slow,
+            nth,
+        }));
     }
     let generated = parallel::map(settings.jobs, &tickets, |ticket| {
         let mut case = jury.generate(settings.seed, ticket.stream, ticket.nth)?;
@@ -101,26 +125,39 @@ fn questions(hunt: &Hunt) -> Result<(Vec<Question>, Vec<String>)> {
     });
     let generated = generated.into_iter().collect::<Result<Vec<_>>>()?;
     let is_corpus = |question: &Question| matches!(question.case.origin, Origin::Corpus(_));
-    let (from_corpus, mut questions): (Vec<_>, Vec<_>) = stored.questions.into_iter().partition(is_corpus);
+    let (from_corpus, mut questions): (Vec<_>, Vec<_>) =
+        stored.questions.into_iter().partition(is_corpus);
     questions.extend(generated.into_iter().flatten());
     // A wrong answer on a short input says more than a time-out on a long one.
     questions.sort_by_key(|question| !question.case.is_small());
     questions.extend(from_corpus);
     if questions.is_empty() {
-        return Err(Error::usage("there are no inputs to judge on; give --spec or --generator"));
+        return Err(Error::usage(
+            "there are no inputs to judge on; give --spec or --generator",
+        ));
     }
-    jury.supply.repetition().iter().for_each(|warning| hunt.observer.warn(warning));
+    jury.supply
+        .repetition()
+        .iter()
+        .for_each(|warning| hunt.observer.warn(warning));
     Ok((questions, stored.complaints))
 }
 
 impl Check<'_> {
     fn first_round(&self, entry: &Entry, questions: &[Question]) -> Result<Standing> {
         let path = entry.file.as_ref().map_err(Error::usage)?;
-        self.hunt.workshop.toolbox.recognise(path).map_err(Error::usage)?;
+        self.hunt
+            .workshop
+            .toolbox
+            .recognise(path)
+            .map_err(Error::usage)?;
         if interrupt::requested() {
             return Err(Error::Interrupted);
         }
-        match self.hunt.admit(&ProgramRef::renamed(path.clone(), &entry.name))? {
+        match self
+            .hunt
+            .admit(&ProgramRef::renamed(path.clone(), &entry.name))?
+        {
             Admission::Refused(outcome) => Ok(Standing::Settled(outcome)),
             Admission::Entered(entrant) => self.examine(entrant, Scorecard::default(), questions),
         }
@@ -134,7 +171,9 @@ impl Check<'_> {
         let (entrant, card) = *passing;
         let name = entrant.source.name.clone();
         let result = if news.is_empty() {
-            self.hunt.refuse_empty_pass(&card).and_then(|()| self.settle(&entrant, card))
+            self.hunt
+                .refuse_empty_pass(&card)
+                .and_then(|()| self.settle(&entrant, card))
         } else if interrupt::requested() {
             Ok(Standing::Passing(Box::new((entrant, card))))
         } else {
@@ -143,7 +182,12 @@ impl Check<'_> {
         self.or_skipped(&name, result)
     }
 
-    fn examine(&self, entrant: Entrant, mut card: Scorecard, questions: &[Question]) -> Result<Standing> {
+    fn examine(
+        &self,
+        entrant: Entrant,
+        mut card: Scorecard,
+        questions: &[Question],
+    ) -> Result<Standing> {
         card.examine(self.hunt.jury, &entrant, questions)?;
         if card.failure.is_some() {
             return self.settle(&entrant, card);
@@ -168,7 +212,11 @@ impl Check<'_> {
     fn or_skipped(&self, name: &str, result: Result<Standing>) -> Standing {
         result.unwrap_or_else(|error| {
             let interrupted = matches!(error, Error::Interrupted);
-            let reason = if interrupted { "interrupted before it was judged".to_owned() } else { error.to_string() };
+            let reason = if interrupted {
+                "interrupted before it was judged".to_owned()
+            } else {
+                error.to_string()
+            };
             if !matches!(error, Error::Usage(_) | Error::Interrupted) {
                 lock(&self.trouble).get_or_insert(error);
             }

@@ -49,15 +49,22 @@ impl Check {
         self.report.files().check_places()?;
         let (problem, paths) = self.problem.load(&self.paths, &self.judge.problem)?;
         if paths.is_empty() {
-            return Err(Error::usage("name the files, folders or zip archives to judge"));
+            return Err(Error::usage(
+                "name the files, folders or zip archives to judge",
+            ));
         }
         if !self.judge.problem.no_sandbox && !sandbox_available() {
-            return Err(Error::usage(format!("{NO_SANDBOX_HERE}; give --no-sandbox if you trust every submission")));
+            return Err(Error::usage(format!(
+                "{NO_SANDBOX_HERE}; give --no-sandbox if you trust every submission"
+            )));
         }
         interrupt::install();
         let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
         let gathered = submissions::gather(&paths).map_err(Error::usage)?;
-        let budget = BudgetFlags { cases: Some(self.cases), ..BudgetFlags::default() };
+        let budget = BudgetFlags {
+            cases: Some(self.cases),
+            ..BudgetFlags::default()
+        };
         let settings = Settings {
             seed: self.judge.run.seed.unwrap_or(DEFAULT_SEED),
             replay: !self.no_replay,
@@ -65,17 +72,28 @@ impl Check {
             explain: !self.report.no_explain,
             ..Settings::from_flags(&self.judge, &self.finding, &self.inputs, &budget)
         };
-        let Checked { outcomes, trouble } =
-            setup::with_hunt(&problem, &self.judge, &settings, &self.inputs.limit, console, |hunt| {
-                check::check(hunt, &gathered.entries)
-            })?;
+        let Checked { outcomes, trouble } = setup::with_hunt(
+            &problem,
+            &self.judge,
+            &settings,
+            &self.inputs.limit,
+            console,
+            |hunt| check::check(hunt, &gathered.entries),
+        )?;
         let exit = setup::report(&outcomes, &self.report, Page::Table, console)?;
         match trouble {
-            Some(error @ Error::MissingToolchain(_)) if exit == Exit::Failed => console.error(&error),
+            Some(error @ Error::MissingToolchain(_)) if exit == Exit::Failed => {
+                console.error(&error)
+            }
             Some(error) => return Err(error),
             None if interrupt::requested() => {}
-            None if outcomes.iter().all(|outcome| outcome.verdict == Verdict::Skipped) => {
-                return Err(Error::usage("there is nothing to judge: no program was found"));
+            None if outcomes
+                .iter()
+                .all(|outcome| outcome.verdict == Verdict::Skipped) =>
+            {
+                return Err(Error::usage(
+                    "there is nothing to judge: no program was found",
+                ));
             }
             None => {}
         }

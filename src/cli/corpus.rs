@@ -30,7 +30,9 @@ pub enum Corpus {
     #[command(after_help = "Examples:\n  counterex corpus list fireball")]
     List(Place),
     /// Validate inputs and store them with the reference's answers
-    #[command(after_help = "Examples:\n  counterex corpus add 17143 tricky.in --why 'starts on a wall'")]
+    #[command(
+        after_help = "Examples:\n  counterex corpus add 17143 tricky.in --why 'starts on a wall'"
+    )]
     Add {
         #[command(flatten)]
         place: Place,
@@ -38,7 +40,12 @@ pub enum Corpus {
         #[arg(value_name = "INPUT", value_hint = ValueHint::FilePath)]
         inputs: Vec<String>,
         /// Why the case is kept
-        #[arg(long, value_name = "TEXT", default_value = "added by hand", help_heading = "Corpus")]
+        #[arg(
+            long,
+            value_name = "TEXT",
+            default_value = "added by hand",
+            help_heading = "Corpus"
+        )]
         why: String,
     },
     /// Remove cases
@@ -67,7 +74,12 @@ Examples:
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
         folder: Option<String>,
         /// The same as DIR
-        #[arg(long, value_name = "DIR", help_heading = "Corpus", conflicts_with = "folder")]
+        #[arg(
+            long,
+            value_name = "DIR",
+            help_heading = "Corpus",
+            conflicts_with = "folder"
+        )]
         out: Option<PathBuf>,
         /// The layout
         #[arg(long, alias = "layout", default_value = "oj", help_heading = "Corpus")]
@@ -104,7 +116,12 @@ impl Corpus {
             Self::Add { place, inputs, why } => place.add(inputs, why, console),
             Self::Remove { place, cases } => place.remove(cases, console),
             Self::Refresh(place) => place.refresh(console),
-            Self::Export { place, folder, out, format } => place.export(folder.as_slice(), out.clone(), *format, console),
+            Self::Export {
+                place,
+                folder,
+                out,
+                format,
+            } => place.export(folder.as_slice(), out.clone(), *format, console),
         }
         .map(|()| Exit::Clean)
     }
@@ -122,7 +139,11 @@ impl Place {
         let entries = corpus.entries()?;
         let folder = corpus.folder().to_string_lossy();
         let own = entries.iter().filter(|entry| entry.path.is_some()).count();
-        let total = format!("{}, {own} of them in {}.\n", counted(entries.len() as u64, "case"), printable_line(&folder));
+        let total = format!(
+            "{}, {own} of them in {}.\n",
+            counted(entries.len() as u64, "case"),
+            printable_line(&folder)
+        );
         console.result(
             || listing::cases_text(&entries) + &total,
             || json!({ "folder": folder, "cases": listing::cases_json(&entries) }),
@@ -135,8 +156,15 @@ impl Place {
         let inputs = setup::read_inputs(&names, console)?;
         let jury = setup::jury(&problem, Duty::Answer, &self.flags, &[], console)?;
         jury.check_samples()?;
-        let cases = inputs.iter().map(|input| setup::valid_case(&jury, input)).collect::<Result<Vec<_>>>()?;
-        let added = cases.iter().map(|case| Ok(upkeep::add(&jury, &corpus, case, Kept::Added, why)?.display().to_string()));
+        let cases = inputs
+            .iter()
+            .map(|input| setup::valid_case(&jury, input))
+            .collect::<Result<Vec<_>>>()?;
+        let added = cases.iter().map(|case| {
+            Ok(upkeep::add(&jury, &corpus, case, Kept::Added, why)?
+                .display()
+                .to_string())
+        });
         announce("Added", &added.collect::<Result<Vec<_>>>()?, console);
         Ok(())
     }
@@ -147,10 +175,19 @@ impl Place {
             return Err(Error::usage("name the cases to remove"));
         }
         let entries = corpus.entries()?;
-        let doomed = names.iter().map(|name| upkeep::find(&entries, name)).collect::<Result<Vec<&Entry>>>()?;
-        doomed.iter().try_for_each(|entry| entry.own_path().map(drop))?;
+        let doomed = names
+            .iter()
+            .map(|name| upkeep::find(&entries, name))
+            .collect::<Result<Vec<&Entry>>>()?;
+        doomed
+            .iter()
+            .try_for_each(|entry| entry.own_path().map(drop))?;
         doomed.iter().try_for_each(|entry| entry.remove())?;
-        announce("Removed", &doomed.iter().map(|entry| entry.place()).collect::<Vec<_>>(), console);
+        announce(
+            "Removed",
+            &doomed.iter().map(|entry| entry.place()).collect::<Vec<_>>(),
+            console,
+        );
         Ok(())
     }
 
@@ -163,16 +200,26 @@ impl Place {
             match upkeep::refresh(&jury, &entry)? {
                 Refreshed::Unchanged => {}
                 Refreshed::Rewritten => rewritten.push(entry.place()),
-                Refreshed::Left(why) => console.warn(&format!("{} is left as it is: {why}", entry.place())),
+                Refreshed::Left(why) => {
+                    console.warn(&format!("{} is left as it is: {why}", entry.place()))
+                }
             }
         }
         announce("Refreshed", &rewritten, console);
         Ok(())
     }
 
-    fn export(&self, folder: &[String], out: Option<PathBuf>, layout: Layout, console: &Console) -> Result<()> {
+    fn export(
+        &self,
+        folder: &[String],
+        out: Option<PathBuf>,
+        layout: Layout,
+        console: &Console,
+    ) -> Result<()> {
         let (problem, corpus, folder) = self.open(folder)?;
-        let root = out.or(folder.first().map(PathBuf::from)).unwrap_or_default();
+        let root = out
+            .or(folder.first().map(PathBuf::from))
+            .unwrap_or_default();
         let jury = setup::jury(&problem, Duty::Answer, &self.flags, &[], console)?;
         let cases = upkeep::exportable(&jury, &corpus, self.flags.jobs(), console)?;
         let layout = match layout {
@@ -182,7 +229,12 @@ impl Place {
         let files = corpus::export(&cases, layout, &root)?;
         let files: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
         let place = printable_line(&root.join(layout.folder()).to_string_lossy());
-        let text = || format!("Exported {} to {place}.\n", counted(files.len() as u64, "case"));
+        let text = || {
+            format!(
+                "Exported {} to {place}.\n",
+                counted(files.len() as u64, "case")
+            )
+        };
         console.result(text, || json!({ "exported": files }));
         Ok(())
     }
@@ -192,7 +244,10 @@ impl Place {
 fn announce(verb: &str, paths: &[String], console: &Console) {
     let text = || match paths {
         [] => "Nothing needed to change.\n".to_owned(),
-        _ => paths.iter().map(|path| format!("{verb} {}\n", printable_line(path))).collect(),
+        _ => paths
+            .iter()
+            .map(|path| format!("{verb} {}\n", printable_line(path)))
+            .collect(),
     };
     console.result(text, || json!({ verb.to_lowercase(): paths }));
 }

@@ -85,8 +85,16 @@ impl Replay {
         };
         let outcomes = setup::with_hunt(&problem, &self.judge, &settings, &[], console, |hunt| {
             // With no solution at all, the stored answers are still worth checking.
-            let own = if problem.solutions.is_empty() { problem.reference.as_slice() } else { &problem.solutions };
-            hunt.replay(&setup::solutions_or(hunt, &named, own)?, &hunt.stored()?, Finish::AsFound)
+            let own = if problem.solutions.is_empty() {
+                problem.reference.as_slice()
+            } else {
+                &problem.solutions
+            };
+            hunt.replay(
+                &setup::solutions_or(hunt, &named, own)?,
+                &hunt.stored()?,
+                Finish::AsFound,
+            )
         })?;
         setup::report(&outcomes, &self.report, Page::Boards, console)
     }
@@ -95,17 +103,30 @@ impl Replay {
 impl Grow {
     pub(super) fn run(&self, console: &Console) -> Result<Exit> {
         let (problem, named) = self.problem.load(&self.wrong, &self.judge.problem)?;
-        let finding = FindingFlags { no_save: false, shrink_time: self.shrink_time };
+        let finding = FindingFlags {
+            no_save: false,
+            shrink_time: self.shrink_time,
+        };
         let settings = Settings::from_flags(&self.judge, &finding, &self.inputs, &self.budget);
-        let growth = setup::with_hunt(&problem, &self.judge, &settings, &self.inputs.limit, console, |hunt| {
-            let wrong = match named.as_slice() {
-                [] if self.limits && problem.wrong.is_empty() => Vec::new(),
-                [] => known_wrong(hunt, &[])?,
-                named => setup::solutions_or(hunt, named, &[])?,
-            };
-            upkeep::grow(hunt, &wrong, self.limits)
-        })?;
-        console.result(|| listing::growth_text(&growth), || listing::growth_json(&growth));
+        let growth = setup::with_hunt(
+            &problem,
+            &self.judge,
+            &settings,
+            &self.inputs.limit,
+            console,
+            |hunt| {
+                let wrong = match named.as_slice() {
+                    [] if self.limits && problem.wrong.is_empty() => Vec::new(),
+                    [] => known_wrong(hunt, &[])?,
+                    named => setup::solutions_or(hunt, named, &[])?,
+                };
+                upkeep::grow(hunt, &wrong, self.limits)
+            },
+        )?;
+        console.result(
+            || listing::growth_text(&growth),
+            || listing::growth_json(&growth),
+        );
         Ok(Exit::failed_if(!growth.survivors.is_empty()))
     }
 }
@@ -141,7 +162,9 @@ fn known_wrong(hunt: &Hunt, named: &[String]) -> Result<Vec<ProgramRef>> {
     let mut wrong = hunt.runnable(&hunt.jury.problem.wrong)?;
     wrong.extend(named.iter().map(|name| hunt.workshop.locate(name)));
     if wrong.is_empty() {
-        return Err(Error::usage("there is no wrong solution to measure the corpus by; name some, or put them in wrong/"));
+        return Err(Error::usage(
+            "there is no wrong solution to measure the corpus by; name some, or put them in wrong/",
+        ));
     }
     Ok(wrong)
 }

@@ -208,7 +208,9 @@ impl JudgeFlags {
     /// The flags that a command must repeat for a solution to fail in the same way.
     pub fn for_rerun(&self) -> Vec<String> {
         let (run, problem) = (&self.run, &self.problem);
-        let compare = problem.compare.and_then(|compare| compare.to_possible_value());
+        let compare = problem
+            .compare
+            .and_then(|compare| compare.to_possible_value());
         let mut valued = vec![
             ("spec", problem.spec.clone()),
             ("reference", problem.reference.clone()),
@@ -216,11 +218,25 @@ impl JudgeFlags {
             ("validator", problem.validator.clone()),
             ("checker", problem.checker.clone()),
             ("compare", compare.map(|value| value.get_name().to_owned())),
-            ("tolerance", problem.tolerance.map(|error| error.to_string())),
-            ("time-limit", run.time_limit.map(|limit| limit.as_secs_f64().to_string())),
-            ("memory-limit", run.memory_limit.map(|limit| limit.to_string())),
+            (
+                "tolerance",
+                problem.tolerance.map(|error| error.to_string()),
+            ),
+            (
+                "time-limit",
+                run.time_limit.map(|limit| limit.as_secs_f64().to_string()),
+            ),
+            (
+                "memory-limit",
+                run.memory_limit.map(|limit| limit.to_string()),
+            ),
         ];
-        valued.extend(problem.include.iter().map(|folder| ("include", Some(folder.display().to_string()))));
+        valued.extend(
+            problem
+                .include
+                .iter()
+                .map(|folder| ("include", Some(folder.display().to_string()))),
+        );
         valued.extend(run.flags.iter().map(|flags| ("flags", Some(flags.clone()))));
         let switches = [
             ("ignore-case", problem.ignore_case),
@@ -229,15 +245,24 @@ impl JudgeFlags {
             ("strict", run.strict),
             ("cold", run.cold),
         ];
-        let valued = valued.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
-        let switches = switches.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| format!("--{name}"));
+        let valued = valued
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
+        let switches = switches
+            .into_iter()
+            .filter(|&(_, is_on)| is_on)
+            .map(|(name, _)| format!("--{name}"));
         valued.chain(switches).collect()
     }
 }
 
 impl ReportFlags {
     pub fn files(&self) -> ReportFiles {
-        ReportFiles { html: self.html.clone(), csv: self.csv.clone(), junit: self.junit.clone() }
+        ReportFiles {
+            html: self.html.clone(),
+            csv: self.csv.clone(),
+            junit: self.junit.clone(),
+        }
     }
 }
 
@@ -245,25 +270,35 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     const A_YEAR: f64 = 365.0 * 86_400.0;
     let seconds = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
     let seconds = seconds.filter(|seconds| (0.0..=A_YEAR).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, such as 10 or 0.5".to_owned())
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("give a number of seconds, such as 10 or 0.5".to_owned())
 }
 
 fn positive_seconds(text: &str) -> Result<Duration, String> {
     let is_enough = |duration: &Duration| *duration >= Duration::from_millis(1);
-    Some(seconds(text)?).filter(is_enough).ok_or("give at least 0.001 seconds".to_owned())
+    Some(seconds(text)?)
+        .filter(is_enough)
+        .ok_or("give at least 0.001 seconds".to_owned())
 }
 
 fn tolerance(text: &str) -> Result<f64, String> {
-    let error = text.parse::<f64>().ok().filter(|error| error.is_finite() && *error >= 0.0);
+    let error = text
+        .parse::<f64>()
+        .ok()
+        .filter(|error| error.is_finite() && *error >= 0.0);
     error.ok_or("give a number from 0 up, such as 1e-6".to_owned())
 }
 
 pub fn shard(text: &str) -> Result<Shard, String> {
-    let numbers = text.split_once('/').and_then(|(i, n)| Some((i.parse::<u32>().ok()?, n.parse::<u32>().ok()?)));
+    let numbers = text
+        .split_once('/')
+        .and_then(|(i, n)| Some((i.parse::<u32>().ok()?, n.parse::<u32>().ok()?)));
     match numbers {
-        Some((part, count)) if (1..=count).contains(&part) => {
-            Ok(Shard { part: u64::from(part - 1), count: count.into() })
-        }
+        Some((part, count)) if (1..=count).contains(&part) => Ok(Shard {
+            part: u64::from(part - 1),
+            count: count.into(),
+        }),
         _ => Err("give I/N with I from 1 to N, such as 2/4".to_owned()),
     }
 }

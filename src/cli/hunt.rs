@@ -47,7 +47,12 @@ impl Hunt {
         self.report.files().check_places()?;
         let flags = &self.judge.problem;
         let problems = if self.problem.is_absent(flags) {
-            let load = |builtin: &builtin::Builtin| Ok((Problem::load(Some(builtin.name), &flags.overrides())?, Vec::new()));
+            let load = |builtin: &builtin::Builtin| {
+                Ok((
+                    Problem::load(Some(builtin.name), &flags.overrides())?,
+                    Vec::new(),
+                ))
+            };
             builtin::all().iter().map(load).collect::<Result<_>>()?
         } else {
             vec![self.problem.load(&self.solutions, flags)?]
@@ -59,9 +64,14 @@ impl Hunt {
         };
         let mut outcomes = Vec::new();
         for (problem, named) in problems.iter().take_while(|_| !interrupt::requested()) {
-            let found = setup::with_hunt(problem, &self.judge, &settings, &self.inputs.limit, console, |hunt| {
-                hunt.search(&setup::solutions_or(hunt, named, &problem.solutions)?)
-            });
+            let found = setup::with_hunt(
+                problem,
+                &self.judge,
+                &settings,
+                &self.inputs.limit,
+                console,
+                |hunt| hunt.search(&setup::solutions_or(hunt, named, &problem.solutions)?),
+            );
             match found {
                 Err(Error::Interrupted) if !outcomes.is_empty() => break,
                 found => outcomes.extend(found?),

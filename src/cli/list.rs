@@ -32,7 +32,8 @@ impl List {
     pub(super) fn run(&self, console: &Console) -> Result<Exit> {
         if self.problem.is_absent(&self.flags) {
             let all = builtin::all();
-            let body = || json!({ "problems": all.iter().map(listing::builtin_json).collect::<Vec<_>>() });
+            let body =
+                || json!({ "problems": all.iter().map(listing::builtin_json).collect::<Vec<_>>() });
             console.result(|| listing::builtins_text(all), body);
             return Ok(Exit::Clean);
         }
@@ -47,7 +48,9 @@ impl List {
 
     /// The first sample, or else a generated input that is long enough to show the format.
     fn sample(&self, problem: &Problem, console: &Console) -> Result<Option<String>> {
-        let built_in = problem.builtin.and_then(|builtin| Some(builtin.samples.first()?.0.to_owned()));
+        let built_in = problem
+            .builtin
+            .and_then(|builtin| Some(builtin.samples.first()?.0.to_owned()));
         let given = built_in.or_else(|| text::read_file(&problem.tests.first()?.input).ok());
         if given.is_some() || problem.spec.is_none() {
             problem.announce_doubts(console);
@@ -55,7 +58,11 @@ impl List {
         }
         let jury = setup::jury(problem, Duty::Generate, &self.flags, &[], console)?;
         let cases = (0..30).map(|index| jury.generate(0, Stream::Sized(SizeClass::Tiny), index));
-        let texts = cases.collect::<Result<Vec<_>>>()?.into_iter().flatten().map(|case| case.text);
+        let texts = cases
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .map(|case| case.text);
         Ok(texts.min_by_key(|text| text.len().abs_diff(40)))
     }
 }

@@ -8,7 +8,10 @@ use std::time::Duration;
 use clap::{Args, ValueHint};
 
 use super::Exit;
-use super::flags::{BudgetFlags, CorpusFlags, FindingFlags, InputFlags, JudgeFlags, ProblemFlags, ReportFlags, RunFlags};
+use super::flags::{
+    BudgetFlags, CorpusFlags, FindingFlags, InputFlags, JudgeFlags, ProblemFlags, ReportFlags,
+    RunFlags,
+};
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::event::Observer;
@@ -25,7 +28,8 @@ use crate::text;
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
 
-pub const NO_SANDBOX_HERE: &str = "this kernel cannot provide the sandbox (`counterex doctor` says why)";
+pub const NO_SANDBOX_HERE: &str =
+    "this kernel cannot provide the sandbox (`counterex doctor` says why)";
 
 #[derive(Args)]
 pub struct ProblemOperand {
@@ -42,9 +46,15 @@ impl ProblemOperand {
     /// The problem, and the operands that are not its name.
     pub fn load(&self, others: &[String], flags: &ProblemFlags) -> Result<(Problem, Vec<String>)> {
         let may_be_left_out = flags.spec.is_some() || flags.generator.is_some();
-        let name = self.problem.as_deref().filter(|word| !may_be_left_out || Problem::is_named_by(word));
+        let name = self
+            .problem
+            .as_deref()
+            .filter(|word| !may_be_left_out || Problem::is_named_by(word));
         let first = self.problem.iter().filter(|_| name.is_none());
-        Ok((Problem::load(name, &flags.overrides())?, first.chain(others).cloned().collect()))
+        Ok((
+            Problem::load(name, &flags.overrides())?,
+            first.chain(others).cloned().collect(),
+        ))
     }
 
     /// The problem of a command that takes no other operand.
@@ -59,10 +69,17 @@ pub fn random_seed() -> u64 {
 }
 
 impl Settings {
-    pub(super) fn from_flags(judge: &JudgeFlags, finding: &FindingFlags, inputs: &InputFlags, budget: &BudgetFlags) -> Self {
+    pub(super) fn from_flags(
+        judge: &JudgeFlags,
+        finding: &FindingFlags,
+        inputs: &InputFlags,
+        budget: &BudgetFlags,
+    ) -> Self {
         Self {
             seed: judge.run.seed.unwrap_or_else(random_seed),
-            time: budget.time.or(budget.cases.is_none().then_some(DEFAULT_TIME)),
+            time: budget
+                .time
+                .or(budget.cases.is_none().then_some(DEFAULT_TIME)),
             cases: budget.cases,
             shrink_time: finding.shrink_time.unwrap_or(DEFAULT_SHRINK_TIME),
             size: inputs.class(),
@@ -79,16 +96,30 @@ impl Settings {
 
     /// For a command that generates nothing.
     pub(super) fn without_search(judge: &JudgeFlags, finding: &FindingFlags) -> Self {
-        Self::from_flags(judge, finding, &InputFlags::default(), &BudgetFlags::default())
+        Self::from_flags(
+            judge,
+            finding,
+            &InputFlags::default(),
+            &BudgetFlags::default(),
+        )
     }
 }
 
 pub fn corpus(problem: &Problem, flags: &CorpusFlags) -> Corpus {
     let corpus = problem.corpus(flags.corpus.as_deref());
-    if flags.no_shipped { corpus.without_shipped() } else { corpus }
+    if flags.no_shipped {
+        corpus.without_shipped()
+    } else {
+        corpus
+    }
 }
 
-fn workshop(flags: &ProblemFlags, run: &RunFlags, runs_programs: bool, console: &Console) -> Result<Workshop> {
+fn workshop(
+    flags: &ProblemFlags,
+    run: &RunFlags,
+    runs_programs: bool,
+    console: &Console,
+) -> Result<Workshop> {
     let mut sandbox = !flags.no_sandbox;
     if runs_programs {
         interrupt::install();
@@ -97,10 +128,18 @@ fn workshop(flags: &ProblemFlags, run: &RunFlags, runs_programs: bool, console: 
             sandbox = false;
         }
     }
-    let words = |flags: &String| shlex::split(flags).ok_or_else(|| Error::usage(format!("--flags: a quote is not closed in {flags}")));
+    let words = |flags: &String| {
+        shlex::split(flags)
+            .ok_or_else(|| Error::usage(format!("--flags: a quote is not closed in {flags}")))
+    };
     Ok(Workshop {
         toolbox: Toolbox::new(sandbox).map_err(Error::usage)?,
-        flags: run.flags.iter().map(words).collect::<Result<Vec<_>>>()?.concat(),
+        flags: run
+            .flags
+            .iter()
+            .map(words)
+            .collect::<Result<Vec<_>>>()?
+            .concat(),
         sanitize: run.sanitize,
         strict: run.strict,
         cold: run.cold,
@@ -110,7 +149,13 @@ fn workshop(flags: &ProblemFlags, run: &RunFlags, runs_programs: bool, console: 
 }
 
 /// The jury of a command that runs no solution.
-pub fn jury<'a>(problem: &'a Problem, duty: Duty, flags: &ProblemFlags, limits: &[String], console: &Console) -> Result<Jury<'a>> {
+pub fn jury<'a>(
+    problem: &'a Problem,
+    duty: Duty,
+    flags: &ProblemFlags,
+    limits: &[String],
+    console: &Console,
+) -> Result<Jury<'a>> {
     let workshop = workshop(flags, &RunFlags::default(), problem.has_programs(), console)?;
     Jury::assemble(problem, duty, limits, &workshop, flags.jobs(), console)
 }
@@ -127,11 +172,28 @@ pub fn with_hunt<T>(
     let mut workshop = workshop(&flags.problem, &flags.run, true, console)?;
     workshop.among_others = !settings.submissions.is_empty();
     let corpus = corpus(problem, &flags.corpus);
-    let own_folder = problem.argument.iter().map(Path::new).filter(|_| problem.builtin.is_none());
-    let secrets = own_folder.chain([corpus.folder()]).chain(settings.submissions.iter().map(Path::new));
+    let own_folder = problem
+        .argument
+        .iter()
+        .map(Path::new)
+        .filter(|_| problem.builtin.is_none());
+    let secrets = own_folder
+        .chain([corpus.folder()])
+        .chain(settings.submissions.iter().map(Path::new));
     secrets.for_each(|path| workshop.toolbox.hide(path));
-    let jury = Jury::assemble(problem, Duty::Everything, limits, &workshop, settings.jobs, console)?;
-    let rerun = Rerun { program: own_name(), problem: problem.argument.clone(), flags: flags.for_rerun() };
+    let jury = Jury::assemble(
+        problem,
+        Duty::Everything,
+        limits,
+        &workshop,
+        settings.jobs,
+        console,
+    )?;
+    let rerun = Rerun {
+        program: own_name(),
+        problem: problem.argument.clone(),
+        flags: flags.for_rerun(),
+    };
     let mut hunt = Hunt {
         jury: &jury,
         workshop: &workshop,
@@ -142,7 +204,9 @@ pub fn with_hunt<T>(
         official: Vec::new(),
         time_limit: DEFAULT_TIME_LIMIT,
     };
-    hunt.prepare().and_then(|()| work(&hunt)).map_err(|error| hunt.blame(error))
+    hunt.prepare()
+        .and_then(|()| work(&hunt))
+        .map_err(|error| hunt.blame(error))
 }
 
 /// This program as the caller would type it.
@@ -159,10 +223,16 @@ fn own_name() -> String {
 pub fn solutions_or(hunt: &Hunt, named: &[String], own: &[ProgramRef]) -> Result<Vec<ProgramRef>> {
     let solutions = match named {
         [] => hunt.runnable(own)?,
-        _ => named.iter().map(|name| hunt.workshop.locate(name)).collect(),
+        _ => named
+            .iter()
+            .map(|name| hunt.workshop.locate(name))
+            .collect(),
     };
     if solutions.is_empty() {
-        return Err(Error::usage(format!("there is nothing to judge; name a solution of {}", hunt.jury.problem.name)));
+        return Err(Error::usage(format!(
+            "there is nothing to judge; name a solution of {}",
+            hunt.jury.problem.name
+        )));
     }
     Ok(solutions)
 }
@@ -170,12 +240,14 @@ pub fn solutions_or(hunt: &Hunt, named: &[String], own: &[ProgramRef]) -> Result
 /// The decoded text of a file, or of standard input for `-`.
 pub fn read_input(name: &str, console: &Console) -> Result<String> {
     if name != "-" {
-        return text::read_file(Path::new(name)).map_err(|error| Error::unreadable(Path::new(name), error));
+        return text::read_file(Path::new(name))
+            .map_err(|error| Error::unreadable(Path::new(name), error));
     }
     if io::stdin().is_terminal() {
         console.aside("Paste the input, then press Ctrl-D.\n");
     }
-    text::read_all(io::stdin()).map_err(|error| Error::unreadable(Path::new(input_name(name)), error))
+    text::read_all(io::stdin())
+        .map_err(|error| Error::unreadable(Path::new(input_name(name)), error))
 }
 
 pub fn input_name(name: &str) -> &str {
@@ -187,7 +259,10 @@ pub fn read_inputs(names: &[String], console: &Console) -> Result<Vec<(String, S
     if names.is_empty() {
         return Err(Error::usage("name an input file, or - for standard input"));
     }
-    names.iter().map(|name| Ok((input_name(name).to_owned(), read_input(name, console)?))).collect()
+    names
+        .iter()
+        .map(|name| Ok((input_name(name).to_owned(), read_input(name, console)?)))
+        .collect()
 }
 
 /// An input that must be valid for the command to go on.
@@ -197,9 +272,22 @@ pub fn valid_case(jury: &Jury, (name, text): &(String, String)) -> Result<Case> 
 }
 
 /// Prints and writes the reports, and gives the exit code that the outcomes call for.
-pub fn report(outcomes: &[Outcome], flags: &ReportFlags, page: Page, console: &Console) -> Result<Exit> {
-    let text = || if page == Page::Table { table::render(outcomes, console.width()) } else { String::new() };
+pub fn report(
+    outcomes: &[Outcome],
+    flags: &ReportFlags,
+    page: Page,
+    console: &Console,
+) -> Result<Exit> {
+    let text = || {
+        if page == Page::Table {
+            table::render(outcomes, console.width())
+        } else {
+            String::new()
+        }
+    };
     console.result(text, || json::results(outcomes));
     flags.files().write(outcomes, page)?;
-    Ok(Exit::failed_if(outcomes.iter().any(|outcome| outcome.verdict.is_failure())))
+    Ok(Exit::failed_if(
+        outcomes.iter().any(|outcome| outcome.verdict.is_failure()),
+    ))
 }

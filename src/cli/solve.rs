@@ -39,9 +39,15 @@ impl Solve {
         names.resize(1, "-".to_owned());
         let solver = match (problem.builtin, self.solver.as_deref()) {
             (Some(builtin), Some(name)) => Some(problem::built_in_solver(builtin, name)?),
-            (Some(builtin), None) if problem.reference.is_none() => Some(problem::built_in_solver(builtin, "tuned")?),
+            (Some(builtin), None) if problem.reference.is_none() => {
+                Some(problem::built_in_solver(builtin, "tuned")?)
+            }
             (_, None | Some("reference")) => None,
-            (None, Some(_)) => return Err(Error::usage("only a built-in problem has solvers to choose from")),
+            (None, Some(_)) => {
+                return Err(Error::usage(
+                    "only a built-in problem has solvers to choose from",
+                ));
+            }
         };
         let inputs = setup::read_inputs(&names, console)?;
         let jury = setup::jury(&problem, Duty::Answer, &self.flags, &[], console)?;
@@ -50,13 +56,18 @@ impl Solve {
             Some(solver) => match solver(&case.text) {
                 Ok(answer) => answer,
                 Err((ending, message)) => {
-                    console.error(&Error::usage(format!("the solver failed ({ending}) {message}").trim_end()));
+                    console.error(&Error::usage(
+                        format!("the solver failed ({ending}) {message}").trim_end(),
+                    ));
                     return Ok(Exit::Failed);
                 }
             },
             None => upkeep::full_answer(&jury, &case)?.text(),
         };
-        console.data(&answer, || json!({ "problem": problem.name, "answer": answer }));
+        console.data(
+            &answer,
+            || json!({ "problem": problem.name, "answer": answer }),
+        );
         Ok(Exit::Clean)
     }
 }

@@ -34,18 +34,30 @@ impl Validate {
         if names.is_empty() {
             return Err(Error::usage("name an input file, or - for standard input"));
         } else if problem.spec.is_none() && problem.validators.is_empty() {
-            return Err(Error::usage("there is nothing to validate with; give --spec or --validator"));
+            return Err(Error::usage(
+                "there is nothing to validate with; give --spec or --validator",
+            ));
         }
-        let typed = names.iter().any(|name| name == "-").then(|| setup::read_input("-", console)).transpose()?;
+        let typed = names
+            .iter()
+            .any(|name| name == "-")
+            .then(|| setup::read_input("-", console))
+            .transpose()?;
         let jury = setup::jury(&problem, Duty::Validate, &self.flags, &[], console)?;
         let mut unreadable = None;
         let mut findings = Vec::new();
         for name in &names {
-            let text = typed.clone().filter(|_| name == "-").map_or_else(|| setup::read_input(name, console), Ok);
+            let text = typed
+                .clone()
+                .filter(|_| name == "-")
+                .map_or_else(|| setup::read_input(name, console), Ok);
             let name = setup::input_name(name);
             match text {
                 Ok(text) => {
-                    let refusal = jury.validity.admit(&text, Origin::Given(name.to_owned()))?.err();
+                    let refusal = jury
+                        .validity
+                        .admit(&text, Origin::Given(name.to_owned()))?
+                        .err();
                     findings.push((name, refusal.map(|refusal| refusal.to_string())));
                 }
                 Err(error) => unreadable = unreadable.or(Some(error)),
@@ -53,12 +65,25 @@ impl Validate {
         }
         let line = |(name, refusal): &(&str, Option<String>)| match refusal {
             None => format!("{}    {}\n", paint(GOOD, "valid"), printable_line(name)),
-            Some(why) => format!("{}  {}: {}\n", paint(BAD, "invalid"), printable_line(name), printable(why)),
+            Some(why) => format!(
+                "{}  {}: {}\n",
+                paint(BAD, "invalid"),
+                printable_line(name),
+                printable(why)
+            ),
         };
         let item = |(name, refusal): &(&str, Option<String>)| json!({ "input": name, "valid": refusal.is_none(), "reason": refusal });
         if !findings.is_empty() {
-            console.result(|| findings.iter().map(line).collect(), || json!({ "inputs": findings.iter().map(item).collect::<Vec<_>>() }));
+            console.result(
+                || findings.iter().map(line).collect(),
+                || json!({ "inputs": findings.iter().map(item).collect::<Vec<_>>() }),
+            );
         }
-        unreadable.map_or(Ok(Exit::failed_if(findings.iter().any(|(_, refusal)| refusal.is_some()))), Err)
+        unreadable.map_or(
+            Ok(Exit::failed_if(
+                findings.iter().any(|(_, refusal)| refusal.is_some()),
+            )),
+            Err,
+        )
     }
 }

@@ -38,14 +38,20 @@ pub fn export(cases: &[Exported], layout: ExportLayout, root: &Path) -> Result<V
             (ExportLayout::Icpc, true) => ("sample", "ans"),
             (ExportLayout::Icpc, false) => ("secret", "ans"),
         };
-        let path = |extension| root.join(layout.folder()).join(folder).join(format!("{}.{extension}", case.name));
+        let path = |extension| {
+            root.join(layout.folder())
+                .join(folder)
+                .join(format!("{}.{extension}", case.name))
+        };
         (path("in"), path(answer_extension))
     };
     for case in cases {
         let (input, _) = files(case);
         if fs::read(&input).is_ok_and(|old| old != case.input.as_bytes()) {
             let path = input.display();
-            return Err(Error::usage(format!("{path} holds another input; export to another folder")));
+            return Err(Error::usage(format!(
+                "{path} holds another input; export to another folder"
+            )));
         }
     }
     let write = |case: &Exported| {

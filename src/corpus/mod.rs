@@ -18,7 +18,8 @@ pub use export::{ExportLayout, Exported, export};
 const ID_DIGITS: usize = 12;
 
 /// The project's own corpus, as (problem, id, input, answer, record).
-static SHIPPED: &[(&str, &str, &str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
+static SHIPPED: &[(&str, &str, &str, &str, &str)] =
+    include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 
 #[derive(Clone)]
 pub struct Corpus {
@@ -43,7 +44,11 @@ impl Corpus {
     /// The shipped cases and then the folder's, each by id; a case in both is the folder's.
     pub fn entries(&self) -> Result<Vec<Entry>> {
         let mut inputs = match input_files(&self.folder) {
-            Err(error) if !self.folder.is_dir() && error.kind() != io::ErrorKind::PermissionDenied => Vec::new(),
+            Err(error)
+                if !self.folder.is_dir() && error.kind() != io::ErrorKind::PermissionDenied =>
+            {
+                Vec::new()
+            }
             listed => listed.map_err(|error| Error::unreadable(&self.folder, error))?,
         };
         inputs.sort();
@@ -88,12 +93,19 @@ impl Corpus {
 /// The first hex digits of the text's SHA-256.
 pub fn id_of(text: &str) -> String {
     let digest = Sha256::digest(text);
-    digest[..ID_DIGITS / 2].iter().map(|byte| format!("{byte:02x}")).collect()
+    digest[..ID_DIGITS / 2]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// Whether `folder` is itself one problem's corpus.
 pub fn holds_cases(folder: &Path) -> bool {
-    let is_case = |path: &PathBuf| path.file_stem().and_then(|stem| stem.to_str()).is_some_and(is_id);
+    let is_case = |path: &PathBuf| {
+        path.file_stem()
+            .and_then(|stem| stem.to_str())
+            .is_some_and(is_id)
+    };
     input_files(folder).is_ok_and(|files| files.iter().any(is_case))
 }
 
@@ -105,7 +117,9 @@ fn input_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for item in fs::read_dir(folder)? {
         let path = item?.path();
-        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let is_hidden = path
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         if path.extension().is_some_and(|extension| extension == "in") && !is_hidden {
             files.push(path);
         }
@@ -120,10 +134,15 @@ fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
     }
     let folder = path.parent().unwrap_or(Path::new("."));
     // `File::create_new` gives the usual permissions, where a plain temporary file is private.
-    let mut draft = tempfile::Builder::new().prefix(".draft-").make_in(folder, |p| File::create_new(p))?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".draft-")
+        .make_in(folder, |p| File::create_new(p))?;
     draft.write_all(contents.as_bytes())?;
     draft.as_file().sync_data()?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    draft
+        .persist(path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
 #[cfg(test)]
@@ -144,7 +163,13 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let corpus = Corpus::new(folder.path().to_owned(), None);
         corpus.save("1\n", Some("1\n"), &found()).unwrap();
-        corpus.save("1\n", Some("1\n"), &Record::new(Kept::Added, "mine".into(), None)).unwrap();
+        corpus
+            .save(
+                "1\n",
+                Some("1\n"),
+                &Record::new(Kept::Added, "mine".into(), None),
+            )
+            .unwrap();
         corpus.save("1\n", Some("1\n"), &found()).unwrap();
         let entries = corpus.entries().unwrap();
         assert_eq!(entries.len(), 1);
@@ -159,7 +184,9 @@ mod tests {
         std::thread::scope(|scope| {
             let write = || {
                 for n in 0..20 {
-                    corpus.save(&format!("{n}\n").repeat(20_000), Some("0\n"), &found()).unwrap();
+                    corpus
+                        .save(&format!("{n}\n").repeat(20_000), Some("0\n"), &found())
+                        .unwrap();
                 }
             };
             let writers = [scope.spawn(write), scope.spawn(write)];

@@ -32,13 +32,27 @@ impl Hunt<'_> {
     fn named(&self, solution: &str, outcome: Outcome) -> Outcome {
         let problem = self.jury.problem.name.clone();
         let builtin = self.jury.problem.builtin.map(|builtin| builtin.name);
-        Outcome { problem, builtin, solution: solution.to_owned(), seed: self.settings.seed, ..outcome }
+        Outcome {
+            problem,
+            builtin,
+            solution: solution.to_owned(),
+            seed: self.settings.seed,
+            ..outcome
+        }
     }
 
     /// Also returns the counterexample as a question, for other solutions to try.
-    pub fn conclude(&self, entrant: &Entrant, card: Scorecard, finish: Finish) -> Result<(Outcome, Option<Question>)> {
+    pub fn conclude(
+        &self,
+        entrant: &Entrant,
+        card: Scorecard,
+        finish: Finish,
+    ) -> Result<(Outcome, Option<Question>)> {
         let mut outcome = self.named(&entrant.source.name, card.outcome);
-        outcome.language = entrant.executable.program().map(|program| program.language().to_owned());
+        outcome.language = entrant
+            .executable
+            .program()
+            .map(|program| program.language().to_owned());
         outcome.usage.time_limit = entrant.limits.cpu;
         let Some(mut failure) = card.failure else {
             outcome.notes = entrant.notes();
@@ -59,7 +73,8 @@ impl Hunt<'_> {
         if finish == Finish::ShrinkAndSave && self.settings.save {
             self.save(entrant, &failure, &mut example);
         } else if let Origin::Corpus(id) = &failure.question.case.origin {
-            example.saved = Some(self.corpus.folder().join(format!("{id}.in"))).filter(|path| path.is_file());
+            example.saved =
+                Some(self.corpus.folder().join(format!("{id}.in"))).filter(|path| path.is_file());
         }
         example.reproduce = self.rerun.command(&entrant.source.name, &example);
         self.compare_closely(entrant, &failure, &mut example);
@@ -83,10 +98,16 @@ impl Hunt<'_> {
         if self.jury.answers_in_process() {
             if !case.is_small() {
                 let name = &entrant.source.name;
-                self.observer.working_on(&format!("confirming the answer for {name} with the reference"));
+                self.observer.working_on(&format!(
+                    "confirming the answer for {name} with the reference"
+                ));
             }
             let confirmed = self.jury.answer(case, Effort::Full)?;
-            if answer.as_ref().zip(confirmed.as_ref()).is_some_and(|(a, b)| a.bytes != b.bytes) {
+            if answer
+                .as_ref()
+                .zip(confirmed.as_ref())
+                .is_some_and(|(a, b)| a.bytes != b.bytes)
+            {
                 let message = "the tuned solver and the naive reference disagree";
                 return Err(Error::broken(message, Some(&case.text)));
             }
@@ -102,9 +123,15 @@ impl Hunt<'_> {
 
     fn save(&self, entrant: &Entrant, failure: &Failure, example: &mut Counterexample) {
         let why = format!("{} of {}", failure.verdict.name(), entrant.source.name);
-        let reference = example.expected.as_ref().map(|_| self.jury.reference_name());
+        let reference = example
+            .expected
+            .as_ref()
+            .map(|_| self.jury.reference_name());
         let record = Record::new(Kept::Found, why, reference);
-        match self.corpus.save(&example.input, example.expected.as_deref(), &record) {
+        match self
+            .corpus
+            .save(&example.input, example.expected.as_deref(), &record)
+        {
             Ok(path) => example.saved = Some(path),
             Err(error) => {
                 example.save_failed = true;
@@ -139,14 +166,21 @@ impl Hunt<'_> {
                 text::counted(uncompared, "input")
             )
         });
-        reach.into_iter().chain(self.jury.supply.repetition()).collect()
+        reach
+            .into_iter()
+            .chain(self.jury.supply.repetition())
+            .collect()
     }
 }
 
 fn counterexample(failure: &Failure) -> Counterexample {
     let run = &failure.attempt.run;
     let is_flood = matches!(run.ending, Ending::OutputLimit | Ending::TimeLimit);
-    let kept = if is_flood { run.stdout.len().min(KEPT_FLOOD_BYTES) } else { run.stdout.len() };
+    let kept = if is_flood {
+        run.stdout.len().min(KEPT_FLOOD_BYTES)
+    } else {
+        run.stdout.len()
+    };
     Counterexample {
         input: failure.question.case.text.clone(),
         expected: failure.question.answer.as_ref().map(|answer| answer.text()),
@@ -163,22 +197,36 @@ fn reason(entrant: &Entrant, failure: &Failure) -> Option<String> {
     let how = match failure.attempt.verdict {
         Verdict::TimeLimit if !entrant.is_outside() => "it never ends".to_owned(),
         Verdict::TimeLimit if run.cpu < limits.cpu => {
-            format!("it waited for {:.1} s, using only {cpu:.2} s of its {limit} s", run.wall.as_secs_f64())
+            format!(
+                "it waited for {:.1} s, using only {cpu:.2} s of its {limit} s",
+                run.wall.as_secs_f64()
+            )
         }
         Verdict::TimeLimit if run.ending == Ending::TimeLimit => {
             format!("it was stopped after {cpu:.2} s; the limit is {limit} s")
         }
         Verdict::TimeLimit => format!("it took {cpu:.2} s; the limit is {limit} s"),
-        Verdict::MemoryLimit => format!("it needs more than the limit of {} MB", limits.memory >> 20),
-        Verdict::OutputLimit => format!("it printed more than the limit of {} MB", limits.output >> 20),
+        Verdict::MemoryLimit => {
+            format!("it needs more than the limit of {} MB", limits.memory >> 20)
+        }
+        Verdict::OutputLimit => format!(
+            "it printed more than the limit of {} MB",
+            limits.output >> 20
+        ),
         Verdict::RuntimeError => run.ending.to_string(),
         _ if failure.attempt.objection.is_empty() => String::new(),
         _ => format!("the checker says: {}", failure.attempt.objection),
     };
     if failure.verdict == Verdict::Flaky {
         let kind = failure.attempt.verdict.name();
-        let how = if how.is_empty() { how } else { format!(" ({how})") };
-        return Some(format!("on this input it sometimes passes and sometimes gets {kind}{how}"));
+        let how = if how.is_empty() {
+            how
+        } else {
+            format!(" ({how})")
+        };
+        return Some(format!(
+            "on this input it sometimes passes and sometimes gets {kind}{how}"
+        ));
     }
     (!how.is_empty()).then_some(how)
 }

@@ -47,11 +47,20 @@ struct Audits {
 }
 
 impl Entrant {
-    pub fn new(source: ProgramRef, executable: Executable, limits: Limits, sanitized: bool) -> Self {
+    pub fn new(
+        source: ProgramRef,
+        executable: Executable,
+        limits: Limits,
+        sanitized: bool,
+    ) -> Self {
         let program = executable.program();
         Self {
             warm: AtomicBool::new(program.is_some_and(|program| program.can_run_warm())),
-            notes: Mutex::new(program.map(|program| program.warnings().to_vec()).unwrap_or_default()),
+            notes: Mutex::new(
+                program
+                    .map(|program| program.warnings().to_vec())
+                    .unwrap_or_default(),
+            ),
             audits: Mutex::default(),
             source,
             executable,
@@ -109,14 +118,33 @@ impl Entrant {
     pub fn hurried(&self, cpu: Duration) -> Limits {
         let cpu = cpu.min(self.limits.cpu);
         let wall = (cpu * 3 + Duration::from_millis(200)).min(self.limits.wall);
-        Limits { cpu, wall, ..self.limits }
+        Limits {
+            cpu,
+            wall,
+            ..self.limits
+        }
     }
 
-    pub fn attempt(&self, jury: &Jury, question: &Question, limits: Limits, manner: Manner) -> Result<Attempt> {
-        let answer_length = question.answer.as_ref().map_or(0, |answer| answer.bytes.len() as u64);
-        let limits = Limits { output: limits.output.max(answer_length * 2), ..limits };
+    pub fn attempt(
+        &self,
+        jury: &Jury,
+        question: &Question,
+        limits: Limits,
+        manner: Manner,
+    ) -> Result<Attempt> {
+        let answer_length = question
+            .answer
+            .as_ref()
+            .map_or(0, |answer| answer.bytes.len() as u64);
+        let limits = Limits {
+            output: limits.output.max(answer_length * 2),
+            ..limits
+        };
         let warm = manner == Manner::Fast && self.is_warm();
-        let request = Request { warm, ..Request::new(question.case.text.as_bytes(), limits) };
+        let request = Request {
+            warm,
+            ..Request::new(question.case.text.as_bytes(), limits)
+        };
         let run = match manner {
             Manner::Alone => self.executable.run_alone(&request)?,
             _ => self.executable.run(&request)?,
@@ -126,7 +154,8 @@ impl Entrant {
 
     pub fn assess(&self, jury: &Jury, question: &Question, run: Run) -> Result<Attempt> {
         // A run may have been given more than its limit, to learn how long it takes.
-        let overran = self.is_outside() && (run.cpu > self.limits.cpu || run.wall > self.limits.wall);
+        let overran =
+            self.is_outside() && (run.cpu > self.limits.cpu || run.wall > self.limits.wall);
         let mut objection = None;
         let verdict = match run.ending {
             Ending::MemoryLimit => Verdict::MemoryLimit,
@@ -137,10 +166,18 @@ impl Entrant {
                 if let Some(answer) = &question.answer {
                     objection = jury.objection(&question.case, answer, &run.stdout)?;
                 }
-                if objection.is_some() { Verdict::WrongAnswer } else { Verdict::Passed }
+                if objection.is_some() {
+                    Verdict::WrongAnswer
+                } else {
+                    Verdict::Passed
+                }
             }
             _ => Verdict::RuntimeError,
         };
-        Ok(Attempt { run, verdict, objection: objection.unwrap_or_default() })
+        Ok(Attempt {
+            run,
+            verdict,
+            objection: objection.unwrap_or_default(),
+        })
     }
 }

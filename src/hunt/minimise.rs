@@ -26,7 +26,12 @@ pub struct Minimiser<'a> {
 
 impl<'a> Minimiser<'a> {
     pub fn new(hunt: &'a Hunt<'a>, entrant: &'a Entrant) -> Self {
-        Self { hunt, entrant, started: Instant::now(), runs: 0 }
+        Self {
+            hunt,
+            entrant,
+            started: Instant::now(),
+            runs: 0,
+        }
     }
 
     /// The simplest failure found that is of the same kind, or `original`.
@@ -42,8 +47,13 @@ impl<'a> Minimiser<'a> {
                     .to_owned(),
             );
         }
-        let needs_fresh_processes = matches!(original.verdict, Verdict::MemoryLimit | Verdict::Flaky);
-        let manner = if needs_fresh_processes { Manner::Cold } else { Manner::Fast };
+        let needs_fresh_processes =
+            matches!(original.verdict, Verdict::MemoryLimit | Verdict::Flaky);
+        let manner = if needs_fresh_processes {
+            Manner::Cold
+        } else {
+            Manner::Fast
+        };
         let Some(shrunk) = self.pass(&original, self.hurried_limits(&original), manner)? else {
             return self.reconfirmed(original);
         };
@@ -70,14 +80,17 @@ impl<'a> Minimiser<'a> {
     }
 
     fn merely_slow(&self, original: Failure) -> Failure {
-        self.entrant.note("it is slow rather than stuck, so the input stays as it was found".to_owned());
+        self.entrant
+            .note("it is slow rather than stuck, so the input stays as it was found".to_owned());
         original
     }
 
     /// After an interruption nothing more can run. A run cut short by a hurried limit proves
     /// nothing, and one that was only warm is labelled.
     fn unconfirmed(&self, shrunk: Failure, original: Failure) -> Failure {
-        if shrunk.attempt.run.warm || matches!(shrunk.verdict, Verdict::TimeLimit | Verdict::OutputLimit) {
+        if shrunk.attempt.run.warm
+            || matches!(shrunk.verdict, Verdict::TimeLimit | Verdict::OutputLimit)
+        {
             self.entrant.note(format!(
                 "the failure was confirmed on {}, but the interruption left no time to confirm it \
                  on this smaller input in a fresh process under the full limits",
@@ -93,22 +106,35 @@ impl<'a> Minimiser<'a> {
         let floor = Duration::from_millis(if entrant.is_warm() { 40 } else { 200 });
         match original.attempt.verdict {
             Verdict::TimeLimit => entrant.hurried((entrant.limits.cpu / 40).max(floor)),
-            Verdict::OutputLimit => Limits { output: 1 << 20, ..entrant.limits },
+            Verdict::OutputLimit => Limits {
+                output: 1 << 20,
+                ..entrant.limits
+            },
             _ => entrant.hurried((run.cpu * 4).max(entrant.limits.cpu / 10).max(floor * 2)),
         }
     }
 
     /// One run of the shrinker; None if nothing simpler failed.
-    fn pass(&mut self, original: &Failure, limits: Limits, manner: Manner) -> Result<Option<Failure>> {
+    fn pass(
+        &mut self,
+        original: &Failure,
+        limits: Limits,
+        manner: Manner,
+    ) -> Result<Option<Failure>> {
         let (hunt, entrant, jury) = (self.hunt, self.entrant, self.hunt.jury);
         let (kind, is_flaky) = (original.attempt.verdict, original.verdict == Verdict::Flaky);
         let start = &original.question.case.text;
         let mut failures: Vec<Failure> = Vec::new();
         let mut gave_up = false;
-        let budget = hunt.settings.shrink_time.saturating_sub(self.started.elapsed());
+        let budget = hunt
+            .settings
+            .shrink_time
+            .saturating_sub(self.started.elapsed());
         let mut test = |case: Case| {
             let best = failures.last().unwrap_or(original);
-            let is_stuck = kind == Verdict::TimeLimit && entrant.is_outside() && !best.question.case.is_small();
+            let is_stuck = kind == Verdict::TimeLimit
+                && entrant.is_outside()
+                && !best.question.case.is_small();
             if is_stuck && self.started.elapsed() > PATIENCE_WITH_LARGE_TIME_OUTS {
                 gave_up = true;
                 return Ok(Probe::Stop);
@@ -123,7 +149,8 @@ impl<'a> Minimiser<'a> {
             }
             if self.runs.is_multiple_of(16) {
                 let size = best.question.case.size();
-                hunt.observer.working_on(&format!("shrinking for {}: {size}", entrant.source.name));
+                hunt.observer
+                    .working_on(&format!("shrinking for {}: {size}", entrant.source.name));
             }
             for _ in 0..if is_flaky { FLAKY_TRIES } else { 1 } {
                 self.runs += 1;
@@ -131,7 +158,11 @@ impl<'a> Minimiser<'a> {
                 if attempt.verdict == kind {
                     let room = question.case.text.len() * 2 + 1024;
                     failures.retain(|failure| failure.question.case.text.len() <= room);
-                    failures.push(Failure { verdict: original.verdict, question, attempt });
+                    failures.push(Failure {
+                        verdict: original.verdict,
+                        question,
+                        attempt,
+                    });
                     return Ok(Probe::Fails);
                 }
             }
@@ -158,12 +189,18 @@ impl<'a> Minimiser<'a> {
     /// A failure that a fresh process has already shown under the true limits: if it does not come
     /// back, it is flaky.
     fn reconfirmed(&self, failure: Failure) -> Result<Failure> {
-        if !matches!(failure.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+        if !matches!(
+            failure.verdict,
+            Verdict::WrongAnswer | Verdict::RuntimeError
+        ) {
             return Ok(failure);
         }
         match self.confirm(&failure) {
             Ok(Some(confirmed)) => Ok(confirmed),
-            Ok(None) => Ok(Failure { verdict: Verdict::Flaky, ..failure }),
+            Ok(None) => Ok(Failure {
+                verdict: Verdict::Flaky,
+                ..failure
+            }),
             Err(Error::Interrupted) => Ok(failure),
             Err(error) => Err(error),
         }
@@ -176,7 +213,11 @@ impl<'a> Minimiser<'a> {
         if kind == Verdict::WrongAnswer && !jury.answers_in_process() {
             question.answer = jury.confirmed_answer(&question.case, question.answer.as_ref())?;
         }
-        let manner = if kind == Verdict::TimeLimit { Manner::Alone } else { Manner::Cold };
+        let manner = if kind == Verdict::TimeLimit {
+            Manner::Alone
+        } else {
+            Manner::Cold
+        };
         let wavers = failure.verdict == Verdict::Flaky || self.wavers_warm(&question, kind)?;
         let patience = Duration::from_millis(if wavers { 2000 } else { 40 });
         let started = Instant::now();
@@ -189,17 +230,30 @@ impl<'a> Minimiser<'a> {
                 break;
             }
         }
-        let verdict = if has_passed { Verdict::Flaky } else { failure.verdict };
-        Ok(shown.map(|attempt| Failure { verdict, question, attempt }))
+        let verdict = if has_passed {
+            Verdict::Flaky
+        } else {
+            failure.verdict
+        };
+        Ok(shown.map(|attempt| Failure {
+            verdict,
+            question,
+            attempt,
+        }))
     }
 
     /// Warm runs are cheap enough to ask many whether the failure comes and goes.
     fn wavers_warm(&self, question: &Question, kind: Verdict) -> Result<bool> {
         let entrant = self.entrant;
         let started = Instant::now();
-        let is_cheap = entrant.is_warm() && matches!(kind, Verdict::WrongAnswer | Verdict::RuntimeError);
+        let is_cheap =
+            entrant.is_warm() && matches!(kind, Verdict::WrongAnswer | Verdict::RuntimeError);
         for _ in 0..if is_cheap { 30 } else { 0 } {
-            if entrant.attempt(self.hunt.jury, question, entrant.limits, Manner::Fast)?.verdict != kind {
+            if entrant
+                .attempt(self.hunt.jury, question, entrant.limits, Manner::Fast)?
+                .verdict
+                != kind
+            {
                 return Ok(true);
             } else if started.elapsed() > Duration::from_millis(40) {
                 break;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::Settings;
-use crate::generate::{SizeClass, schedule};
 use crate::error::{Error, Result};
+use crate::generate::{SizeClass, schedule};
 use crate::problem::{Case, Jury, Stream};
 
 /// A timed hunt opens in the fixed order, which visits the limits early.
@@ -40,7 +40,13 @@ pub struct Plan {
 impl Plan {
     pub fn new(streams: &[Stream], settings: &Settings) -> Self {
         let total: f64 = streams.iter().map(|&stream| weight(stream)).sum();
-        let lane = |&stream| Lane { stream, share: weight(stream) / total, issued: 0, running: 0, spent: 0.0 };
+        let lane = |&stream| Lane {
+            stream,
+            share: weight(stream) / total,
+            issued: 0,
+            running: 0,
+            spent: 0.0,
+        };
         Self {
             lanes: streams.iter().map(lane).collect(),
             issued: 0,
@@ -52,8 +58,12 @@ impl Plan {
 
     /// The used share of the budget after `elapsed`.
     pub fn progress(&self, elapsed: Duration) -> f64 {
-        let of_cases = self.cases.map_or(0.0, |cases| (self.issued as f64 / cases as f64).min(1.0));
-        let of_time = self.time.map_or(0.0, |time| elapsed.div_duration_f64(time).min(1.0));
+        let of_cases = self
+            .cases
+            .map_or(0.0, |cases| (self.issued as f64 / cases as f64).min(1.0));
+        let of_time = self
+            .time
+            .map_or(0.0, |time| elapsed.div_duration_f64(time).min(1.0));
         of_cases.max(of_time)
     }
 
@@ -69,7 +79,10 @@ impl Plan {
         let lane = &mut self.lanes[index];
         lane.issued += 1;
         lane.running += 1;
-        Some(Ticket { stream: lane.stream, nth: lane.issued - 1 })
+        Some(Ticket {
+            stream: lane.stream,
+            nth: lane.issued - 1,
+        })
     }
 
     pub fn finish(&mut self, ticket: Ticket, took: Duration) {
@@ -90,7 +103,8 @@ impl Plan {
             Some(_) => self.issued / 2,
             None => self.issued,
         };
-        self.lane_of(Stream::Sized(schedule(position).0)).unwrap_or(0)
+        self.lane_of(Stream::Sized(schedule(position).0))
+            .unwrap_or(0)
     }
 
     fn by_time(&self) -> usize {
@@ -115,18 +129,33 @@ impl Plan {
 }
 
 /// The valid inputs of a hunt with `--cases`, one a call.
-pub fn generated_cases<'a>(jury: &'a Jury, settings: &'a Settings) -> Result<impl FnMut() -> Result<Case> + 'a> {
+pub fn generated_cases<'a>(
+    jury: &'a Jury,
+    settings: &'a Settings,
+) -> Result<impl FnMut() -> Result<Case> + 'a> {
     const MOST_MISSES: usize = 200;
     let mut streams = jury.streams(settings.size);
     streams.retain(|&stream| stream != Stream::Mutated);
     if streams.is_empty() {
-        return Err(Error::usage("there is nothing to generate from; give --spec or --generator"));
+        return Err(Error::usage(
+            "there is nothing to generate from; give --spec or --generator",
+        ));
     }
     let mut plan = Plan::new(&streams, settings);
     Ok(move || {
         let tickets = std::iter::from_fn(|| plan.next(Duration::ZERO)).take(MOST_MISSES);
-        let mut cases = tickets.map(|ticket| jury.generate(settings.seed, ticket.stream, settings.shard.index(ticket.nth)));
-        let missed = || Err(Error::usage(format!("none of {MOST_MISSES} tries gave a valid input")));
+        let mut cases = tickets.map(|ticket| {
+            jury.generate(
+                settings.seed,
+                ticket.stream,
+                settings.shard.index(ticket.nth),
+            )
+        });
+        let missed = || {
+            Err(Error::usage(format!(
+                "none of {MOST_MISSES} tries gave a valid input"
+            )))
+        };
         cases.find_map(Result::transpose).unwrap_or_else(missed)
     })
 }
@@ -141,7 +170,10 @@ fn weight(stream: Stream) -> f64 {
 }
 
 fn is_heavy(stream: Stream) -> bool {
-    matches!(stream, Stream::Sized(SizeClass::Medium | SizeClass::Max) | Stream::Slow)
+    matches!(
+        stream,
+        Stream::Sized(SizeClass::Medium | SizeClass::Max) | Stream::Slow
+    )
 }
 
 #[cfg(test)]
@@ -169,16 +201,25 @@ mod tests {
 
     #[test]
     fn a_number_of_cases_follows_the_schedule() {
-        let mut plan = Plan::new(&SizeClass::ALL.map(Stream::Sized), &settings(None, Some(2000)));
+        let mut plan = Plan::new(
+            &SizeClass::ALL.map(Stream::Sized),
+            &settings(None, Some(2000)),
+        );
         let tickets: Vec<Ticket> = std::iter::from_fn(|| plan.next(Duration::MAX)).collect();
-        let scheduled = (0..2000).map(schedule).map(|(class, nth)| Ticket { stream: Stream::Sized(class), nth });
+        let scheduled = (0..2000).map(schedule).map(|(class, nth)| Ticket {
+            stream: Stream::Sized(class),
+            nth,
+        });
         assert_eq!(tickets, scheduled.collect::<Vec<_>>());
     }
 
     #[test]
     fn large_inputs_neither_starve_small_ones_nor_go_untried() {
         let budget = Duration::from_secs(10);
-        let mut plan = Plan::new(&SizeClass::ALL.map(Stream::Sized), &settings(Some(budget), None));
+        let mut plan = Plan::new(
+            &SizeClass::ALL.map(Stream::Sized),
+            &settings(Some(budget), None),
+        );
         let mut elapsed = Duration::ZERO;
         while let Some(ticket) = plan.next(elapsed) {
             let took = Duration::from_millis(if is_heavy(ticket.stream) { 500 } else { 1 });
@@ -186,7 +227,12 @@ mod tests {
             elapsed += took;
         }
         for lane in &plan.lanes {
-            assert!((1.4..3.5).contains(&lane.spent), "{:?}: {}", lane.stream, lane.spent);
+            assert!(
+                (1.4..3.5).contains(&lane.spent),
+                "{:?}: {}",
+                lane.stream,
+                lane.spent
+            );
         }
     }
 }

@@ -25,11 +25,19 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(question: Question, attempt: Attempt) -> Self {
-        Self { verdict: attempt.verdict, question, attempt }
+        Self {
+            verdict: attempt.verdict,
+            question,
+            attempt,
+        }
     }
 
     pub fn flaky(question: Question, attempt: Attempt) -> Self {
-        Self { verdict: Verdict::Flaky, question, attempt }
+        Self {
+            verdict: Verdict::Flaky,
+            question,
+            attempt,
+        }
     }
 }
 
@@ -49,7 +57,11 @@ fn is_resource(verdict: Verdict) -> bool {
 impl Entrant {
     pub fn manner_for(&self, question: &Question) -> Manner {
         let is_short = question.case.text.len() <= LONGEST_WARM_INPUT;
-        if self.is_warm() && is_short { Manner::Fast } else { Manner::Cold }
+        if self.is_warm() && is_short {
+            Manner::Fast
+        } else {
+            Manner::Cold
+        }
     }
 
     pub fn rule(&self, jury: &Jury, question: &Question) -> Result<Ruling> {
@@ -63,42 +75,62 @@ impl Entrant {
         if !warm.run.warm && warm.verdict != Verdict::TimeLimit {
             return self.settle(jury, question, warm, false);
         }
-        let is_clear = warm.verdict == Verdict::Passed && warm.run.peak_memory <= self.limits.memory / 2;
+        let is_clear =
+            warm.verdict == Verdict::Passed && warm.run.peak_memory <= self.limits.memory / 2;
         let is_sample = matches!(question.case.origin, Origin::Sample(_));
         if is_clear && !is_sample && !self.is_due_an_audit(warm.run.wall) {
             return Ok(self.passed(question, warm));
         }
         let looks_hung = warm.verdict == Verdict::TimeLimit && question.case.is_small();
-        let manner = if looks_hung { Manner::Alone } else { Manner::Cold };
+        let manner = if looks_hung {
+            Manner::Alone
+        } else {
+            Manner::Cold
+        };
         let cold = self.attempt(jury, question, self.limits, manner)?;
         if is_clear {
             self.record_audit(cold.run.wall);
         }
         let differs = match warm.verdict {
             Verdict::TimeLimit => cold.run.wall * 4 < quick.cpu && warm.run.cpu >= quick.cpu,
-            Verdict::Passed => cold.verdict != Verdict::Passed || cold.run.stdout != warm.run.stdout,
+            Verdict::Passed => {
+                cold.verdict != Verdict::Passed || cold.run.stdout != warm.run.stdout
+            }
             verdict => cold.verdict != verdict,
         };
-        if differs && cold.verdict == Verdict::Passed && warm.verdict != Verdict::Passed
+        if differs
+            && cold.verdict == Verdict::Passed
+            && warm.verdict != Verdict::Passed
             && let Some(again) = self.recurrence(jury, question)?
         {
             return self.stand(jury, Failure::flaky(question.clone(), again));
         }
         let is_repeat = cold.verdict == warm.verdict && (looks_hung || !is_resource(cold.verdict));
         let ruling = self.settle(jury, question, cold, is_repeat)?;
-        if differs && !matches!(&ruling, Ruling::Failed(failure) if failure.verdict == Verdict::Flaky) {
+        if differs
+            && !matches!(&ruling, Ruling::Failed(failure) if failure.verdict == Verdict::Flaky)
+        {
             self.go_cold(question);
         }
         Ok(ruling)
     }
 
     /// Rules on a cold attempt, which is repeated if it is the first sight of a failure.
-    fn settle(&self, jury: &Jury, question: &Question, cold: Attempt, is_repeat: bool) -> Result<Ruling> {
+    fn settle(
+        &self,
+        jury: &Jury,
+        question: &Question,
+        cold: Attempt,
+        is_repeat: bool,
+    ) -> Result<Ruling> {
         let is_hang = cold.verdict == Verdict::TimeLimit && question.case.is_small();
         if cold.verdict == Verdict::Passed {
             return Ok(self.passed(question, cold));
         } else if self.sanitized && is_resource(cold.verdict) && !is_hang {
-            return Ok(Ruling::Passed { run: cold.run, compared: false });
+            return Ok(Ruling::Passed {
+                run: cold.run,
+                compared: false,
+            });
         } else if is_repeat || !self.is_outside() {
             return self.stand(jury, Failure::new(question.clone(), cold));
         }
@@ -151,13 +183,21 @@ impl Entrant {
 
     fn passed(&self, question: &Question, attempt: Attempt) -> Ruling {
         let answer = question.answer.as_ref();
-        let compared = answer.is_some_and(|answer| !(answer.by_stand_in && self.source.is_stand_in()));
-        Ruling::Passed { run: attempt.run, compared }
+        let compared =
+            answer.is_some_and(|answer| !(answer.by_stand_in && self.source.is_stand_in()));
+        Ruling::Passed {
+            run: attempt.run,
+            compared,
+        }
     }
 
     /// Time enough to learn how slow a slow solution is.
     fn overtime(&self) -> Limits {
         let extra = (self.limits.cpu * 2).min(Duration::from_secs(4));
-        Limits { cpu: self.limits.cpu + extra, wall: self.limits.wall + extra, ..self.limits }
+        Limits {
+            cpu: self.limits.cpu + extra,
+            wall: self.limits.wall + extra,
+            ..self.limits
+        }
     }
 }

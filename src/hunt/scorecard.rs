@@ -33,10 +33,16 @@ impl Mark {
             _ => None,
         };
         match ruling {
-            &Ruling::Passed { compared, .. } => Self { size, compared, passed: true },
-            Ruling::Failed(failure) => {
-                Self { size, compared: failure.question.answer.is_some(), passed: false }
-            }
+            &Ruling::Passed { compared, .. } => Self {
+                size,
+                compared,
+                passed: true,
+            },
+            Ruling::Failed(failure) => Self {
+                size,
+                compared: failure.question.answer.is_some(),
+                passed: false,
+            },
         }
     }
 }
@@ -67,13 +73,20 @@ impl Scorecard {
     }
 
     pub fn record_failure(&mut self, failure: Failure) {
-        self.outcome.failed_cases.push(failure.question.case.origin.to_string());
+        self.outcome
+            .failed_cases
+            .push(failure.question.case.origin.to_string());
         self.failure.get_or_insert(failure);
     }
 
     /// Runs the questions in order. After a failure the rest show how much else is wrong, up to
     /// the first that exhausts a limit, since each of those costs the whole of it.
-    pub fn examine(&mut self, jury: &Jury, entrant: &Entrant, questions: &[Question]) -> Result<()> {
+    pub fn examine(
+        &mut self,
+        jury: &Jury,
+        entrant: &Entrant,
+        questions: &[Question],
+    ) -> Result<()> {
         let started = Instant::now();
         let result = questions.iter().try_for_each(|question| {
             let ruling = match self.failure {
@@ -89,7 +102,11 @@ impl Scorecard {
             let verdict = failure.attempt.verdict;
             self.record_failure(*failure);
             let is_cheap = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-            if is_cheap || !entrant.is_outside() { Ok(()) } else { Err(None) }
+            if is_cheap || !entrant.is_outside() {
+                Ok(())
+            } else {
+                Err(None)
+            }
         });
         self.outcome.elapsed += started.elapsed();
         match result {
@@ -107,7 +124,10 @@ impl Scorecard {
 fn glance(jury: &Jury, entrant: &Entrant, question: &Question) -> Result<Ruling> {
     let attempt = entrant.attempt(jury, question, entrant.limits, entrant.manner_for(question))?;
     Ok(match attempt.verdict {
-        Verdict::Passed => Ruling::Passed { run: attempt.run, compared: question.answer.is_some() },
+        Verdict::Passed => Ruling::Passed {
+            run: attempt.run,
+            compared: question.answer.is_some(),
+        },
         _ => Ruling::Failed(Box::new(Failure::new(question.clone(), attempt))),
     })
 }

@@ -70,7 +70,12 @@ struct Job {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(hunt: &'a Hunt<'a>, entrants: &'a [Entrant], stored: &'a [Question], plan: Plan) -> Self {
+    pub fn new(
+        hunt: &'a Hunt<'a>,
+        entrants: &'a [Entrant],
+        stored: &'a [Question],
+        plan: Plan,
+    ) -> Self {
         let state = State {
             plan,
             issued: 0,
@@ -82,7 +87,12 @@ impl<'a> Sweep<'a> {
             resumed: None,
             last_report: Instant::now(),
         };
-        Self { hunt, entrants, stored, state: Mutex::new(state) }
+        Self {
+            hunt,
+            entrants,
+            stored,
+            state: Mutex::new(state),
+        }
     }
 
     /// Goes on until some solutions are done with, and returns their cards with their positions
@@ -107,7 +117,12 @@ impl<'a> Sweep<'a> {
             state.count(entries);
         }
         let mut done = Vec::new();
-        for (index, seat) in state.seats.iter_mut().enumerate().filter(|(_, seat)| !seat.has_left) {
+        for (index, seat) in state
+            .seats
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, seat)| !seat.has_left)
+        {
             seat.card.outcome.elapsed += started.elapsed();
             if is_over || seat.card.failure.is_some() {
                 seat.has_left = true;
@@ -134,7 +149,9 @@ impl<'a> Sweep<'a> {
 
     fn claim(&self) -> Option<Job> {
         let mut state = lock(&self.state);
-        let seats: Vec<usize> = (0..state.seats.len()).filter(|&seat| !state.seats[seat].has_left).collect();
+        let seats: Vec<usize> = (0..state.seats.len())
+            .filter(|&seat| !state.seats[seat].has_left)
+            .collect();
         if state.paused || seats.is_empty() || interrupt::requested() {
             return None;
         }
@@ -148,11 +165,21 @@ impl<'a> Sweep<'a> {
         state.issued += 1;
         if position == 0 || state.last_report.elapsed() > Duration::from_millis(80) {
             state.last_report = Instant::now();
-            let activity = format!("{}: {}", self.hunt.jury.problem.name, text::counted(position, "input"));
+            let activity = format!(
+                "{}: {}",
+                self.hunt.jury.problem.name,
+                text::counted(position, "input")
+            );
             let share = state.plan.progress(state.search_time());
-            self.hunt.observer.notice(Event::Progress(&activity, Some(share)));
+            self.hunt
+                .observer
+                .notice(Event::Progress(&activity, Some(share)));
         }
-        Some(Job { position, ticket, seats })
+        Some(Job {
+            position,
+            ticket,
+            seats,
+        })
     }
 
     fn run(&self, job: &Job, entries: &mut Vec<Entry>) -> Result<()> {
@@ -165,7 +192,10 @@ impl<'a> Sweep<'a> {
             },
         };
         for &seat in &job.seats {
-            if lock(&self.state).seats[seat].fails_at.is_some_and(|at| at < job.position) {
+            if lock(&self.state).seats[seat]
+                .fails_at
+                .is_some_and(|at| at < job.position)
+            {
                 continue;
             }
             let ruling = self.entrants[seat].rule(jury, &question)?;
@@ -179,31 +209,48 @@ impl<'a> Sweep<'a> {
                 state.paused = true;
                 failure = Some(found);
             }
-            entries.push(Entry { seat, mark, failure });
+            entries.push(Entry {
+                seat,
+                mark,
+                failure,
+            });
         }
         Ok(())
     }
 
     fn generate(&self, Ticket { stream, nth }: Ticket, seats: &[usize]) -> Result<Option<Case>> {
         let (jury, settings) = (self.hunt.jury, self.hunt.settings);
-        let Some(turn) = nth.checked_sub(STRUCTURED_OPENING).filter(|_| stream == Stream::Slow) else {
+        let Some(turn) = nth
+            .checked_sub(STRUCTURED_OPENING)
+            .filter(|_| stream == Stream::Slow)
+        else {
             return jury.generate(settings.seed, stream, settings.shard.index(nth));
         };
         let round = turn / 3;
         let climber = seats[round as usize % seats.len()];
         let summit = lock(&self.state).seats[climber].summit.clone();
         match summit {
-            Some((_, input)) if turn % 3 != 0 => {
-                jury.supply.neighbour(&jury.validity, &input, settings.seed, settings.shard.index(nth))
-            }
-            _ => jury.generate(settings.seed, stream, settings.shard.index(STRUCTURED_OPENING + round)),
+            Some((_, input)) if turn % 3 != 0 => jury.supply.neighbour(
+                &jury.validity,
+                &input,
+                settings.seed,
+                settings.shard.index(nth),
+            ),
+            _ => jury.generate(
+                settings.seed,
+                stream,
+                settings.shard.index(STRUCTURED_OPENING + round),
+            ),
         }
     }
 }
 
 impl State {
     fn search_time(&self) -> Duration {
-        self.searched + self.resumed.map_or(Duration::ZERO, |resumed| resumed.elapsed())
+        self.searched
+            + self
+                .resumed
+                .map_or(Duration::ZERO, |resumed| resumed.elapsed())
     }
 
     fn hand_in(&mut self, position: u64, entries: Vec<Entry>) {
@@ -215,11 +262,18 @@ impl State {
     }
 
     fn count(&mut self, entries: Vec<Entry>) {
-        for Entry { seat, mark, failure } in entries {
+        for Entry {
+            seat,
+            mark,
+            failure,
+        } in entries
+        {
             let card = &mut self.seats[seat].card;
             if card.failure.is_none() {
                 card.count(mark);
-                failure.into_iter().for_each(|failure| card.record_failure(*failure));
+                failure
+                    .into_iter()
+                    .for_each(|failure| card.record_failure(*failure));
             }
         }
     }
@@ -231,7 +285,10 @@ impl Seat {
         self.card.measure(case, ruling.run());
         if case.origin.is_full_size()
             && let Some(input) = &case.parsed
-            && self.summit.as_ref().is_none_or(|&(slowest, _)| cpu > slowest)
+            && self
+                .summit
+                .as_ref()
+                .is_none_or(|&(slowest, _)| cpu > slowest)
         {
             self.summit = Some((cpu, Arc::new(input.clone())));
         }

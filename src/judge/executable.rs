@@ -9,8 +9,6 @@ use crate::parallel::lock;
 use crate::process::{Ending, Run, interrupt};
 use crate::text;
 
-
-
 /// Every run and build shares this lock, and the repeat of a time-out takes it whole.
 static MACHINE: RwLock<()> = RwLock::new(());
 

@@ -35,7 +35,10 @@ pub struct Answer {
 
 impl Answer {
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { bytes: bytes.into(), by_stand_in: false }
+        Self {
+            bytes: bytes.into(),
+            by_stand_in: false,
+        }
     }
 
     pub fn text(&self) -> String {
@@ -60,7 +63,9 @@ pub struct OutsideReference {
 impl Reference {
     pub fn outside(name: &str, executable: Executable, time_limit: Duration) -> Self {
         let limits = Limits::new(time_limit, 0);
-        let allowed = executable.program().map_or(limits, |program| program.allowance(limits));
+        let allowed = executable
+            .program()
+            .map_or(limits, |program| program.allowance(limits));
         let file_name = name.rsplit('/').next().unwrap_or(name);
         Self::Outside(Box::new(OutsideReference {
             name: match executable.program() {
@@ -111,13 +116,19 @@ impl Reference {
 }
 
 fn simulate(builtin: &Builtin, case: &Case, effort: Effort) -> Answer {
-    let is_tiny = matches!(case.origin, Origin::Generated(Stream::Sized(SizeClass::Tiny), _));
+    let is_tiny = matches!(
+        case.origin,
+        Origin::Generated(Stream::Sized(SizeClass::Tiny), _)
+    );
     if is_tiny || (builtin.reference_steps)(&case.text) <= AFFORDABLE_STEPS {
         Answer::new((builtin.reference)(&case.text))
     } else if effort == Effort::Full {
         Answer::new(sharing_the_machine(|| (builtin.reference)(&case.text)))
     } else {
-        Answer { bytes: (builtin.tuned)(&case.text).into_bytes(), by_stand_in: true }
+        Answer {
+            bytes: (builtin.tuned)(&case.text).into_bytes(),
+            by_stand_in: true,
+        }
     }
 }
 
@@ -136,7 +147,11 @@ impl OutsideReference {
         }
         if has_crashed(&run) {
             let how = format!("crashed ({})", describe_ending(&run));
-            return Err(Error::Reference { how, at_random: false, input: case.text.clone() });
+            return Err(Error::Reference {
+                how,
+                at_random: false,
+                input: case.text.clone(),
+            });
         }
         let mut reach = lock(&self.reach);
         if run.ending == Ending::Exited(0) {

@@ -52,13 +52,23 @@ impl Supply {
     }
 
     /// Input `index` of a stream; None where no valid one was found.
-    pub fn case(&self, validity: &Validity, seed: u64, stream: Stream, index: u64) -> Result<Option<Case>> {
+    pub fn case(
+        &self,
+        validity: &Validity,
+        seed: u64,
+        stream: Stream,
+        index: u64,
+    ) -> Result<Option<Case>> {
         let origin = Origin::Generated(stream, index);
         if stream == Stream::Program {
             return self.run_program(validity, seed, index);
         }
         for attempt in 0..ATTEMPTS {
-            let seed = if attempt == 0 { seed } else { mix(seed, attempt) };
+            let seed = if attempt == 0 {
+                seed
+            } else {
+                mix(seed, attempt)
+            };
             let Some(case) = self.propose(seed, stream, index, origin.clone())? else {
                 continue;
             };
@@ -73,8 +83,17 @@ impl Supply {
     }
 
     /// A valid neighbour of `input`, for climbing towards slower ones.
-    pub fn neighbour(&self, validity: &Validity, input: &Input, seed: u64, index: u64) -> Result<Option<Case>> {
-        let mutated = self.generator.as_ref().and_then(|g| g.mutate(input, mix(seed, index)));
+    pub fn neighbour(
+        &self,
+        validity: &Validity,
+        input: &Input,
+        seed: u64,
+        index: u64,
+    ) -> Result<Option<Case>> {
+        let mutated = self
+            .generator
+            .as_ref()
+            .and_then(|g| g.mutate(input, mix(seed, index)));
         let Some(mutated) = mutated else {
             return Ok(None);
         };
@@ -95,7 +114,13 @@ impl Supply {
         })
     }
 
-    fn propose(&self, seed: u64, stream: Stream, index: u64, origin: Origin) -> Result<Option<Case>> {
+    fn propose(
+        &self,
+        seed: u64,
+        stream: Stream,
+        index: u64,
+        origin: Origin,
+    ) -> Result<Option<Case>> {
         let built = match (stream, &self.generator, self.examples.get()) {
             (Stream::Sized(class), Some(generator), _) => generator.input(seed, class, index),
             (Stream::Slow, Some(generator), _) => generator.stress(seed, index),
@@ -146,27 +171,40 @@ impl Supply {
             *count += 1;
             distinct.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(&case.text));
         }
-        let is_within_limit = self.narrowed.as_ref().is_none_or(|spec| spec.read(&case.text).is_ok());
+        let is_within_limit = self
+            .narrowed
+            .as_ref()
+            .is_none_or(|spec| spec.read(&case.text).is_ok());
         Ok(is_within_limit.then_some(case))
     }
 }
 
 impl GeneratorProgram {
     pub fn print(&self, validity: &Validity, args: &[String], origin: Origin) -> Result<Case> {
-        let run = self.executable.run(&Request { args, warm: true, ..Request::new(&[], part_limits()) })?;
+        let run = self.executable.run(&Request {
+            args,
+            warm: true,
+            ..Request::new(&[], part_limits())
+        })?;
         let call = || match args.first() {
             Some(seed) => format!("the generator {} with seed {seed}", self.name),
             None => format!("the generator {}", self.name),
         };
         if run.ending != Ending::Exited(0) {
-            return Err(Error::broken(format!("{} failed: {}", call(), describe_ending(&run)), None));
+            return Err(Error::broken(
+                format!("{} failed: {}", call(), describe_ending(&run)),
+                None,
+            ));
         }
         let printed = text::decode(&run.stdout);
         if printed.is_empty() && validity.spec.is_none() && validity.validators.is_empty() {
             return Err(Error::broken(format!("{} printed nothing", call()), None));
         }
         validity.admit(&printed, origin)?.map_err(|refusal| {
-            Error::broken(format!("{} printed an invalid input: {refusal}", call()), Some(&printed))
+            Error::broken(
+                format!("{} printed an invalid input: {refusal}", call()),
+                Some(&printed),
+            )
         })
     }
 }

@@ -43,12 +43,19 @@ struct State {
 
 impl Console {
     pub fn new(format: Format) -> Self {
-        Self { format, bar: OnceLock::new(), state: Mutex::default() }
+        Self {
+            format,
+            bar: OnceLock::new(),
+            state: Mutex::default(),
+        }
     }
 
     /// The terminal's width within reason, or 80 columns.
     pub fn width(&self) -> usize {
-        let columns = io::stdout().is_terminal().then(terminal_size::terminal_size).flatten();
+        let columns = io::stdout()
+            .is_terminal()
+            .then(terminal_size::terminal_size)
+            .flatten();
         columns.map_or(80, |(width, _)| usize::from(width.0).clamp(40, 110))
     }
 
@@ -72,7 +79,11 @@ impl Console {
     }
 
     pub fn raw(&self, bytes: &[u8]) {
-        self.write(|| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()));
+        self.write(|| {
+            io::stdout()
+                .write_all(bytes)
+                .and_then(|()| io::stdout().flush())
+        });
     }
 
     fn styled(&self, text: &str) {
@@ -97,10 +108,18 @@ impl Console {
     pub fn error(&self, error: &Error) {
         let mut text = match error {
             Error::Spec(problem) => annotated(Level::ERROR, problem),
-            _ => format!("{} {}\n", paint(BAD, "error:"), printable(&error.to_string())),
+            _ => format!(
+                "{} {}\n",
+                paint(BAD, "error:"),
+                printable(&error.to_string())
+            ),
         };
         if let Some(input) = error.input() {
-            text += &format!("{}\n{}", paint(BOLD, "Input"), outcome_text::abridged(input, 24));
+            text += &format!(
+                "{}\n{}",
+                paint(BOLD, "Input"),
+                outcome_text::abridged(input, 24)
+            );
         }
         self.aside(&text);
         if self.format == Format::Json && !lock(&self.state).has_document {
@@ -124,12 +143,18 @@ impl Console {
     }
 
     fn show_progress(&self, activity: &str, share: Option<f64>) {
-        let Some(bar) = self.bar.get_or_init(new_bar) else { return };
+        let Some(bar) = self.bar.get_or_init(new_bar) else {
+            return;
+        };
         // In a batch, the count of files says more than what each worker is at.
         if share.is_none() && self.format == Format::Summary && bar.position() > 0 {
             return;
         }
-        let template = if share.is_some() { "{spinner} [{bar:24}] {wide_msg}" } else { "{spinner} {wide_msg}" };
+        let template = if share.is_some() {
+            "{spinner} [{bar:24}] {wide_msg}"
+        } else {
+            "{spinner} {wide_msg}"
+        };
         if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style.progress_chars("=> "));
         }
@@ -140,7 +165,8 @@ impl Console {
 
 fn new_bar() -> Option<ProgressBar> {
     io::stderr().is_terminal().then(|| {
-        let bar = ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::stderr());
+        let bar =
+            ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::stderr());
         bar.set_style(ProgressStyle::default_spinner());
         bar.enable_steady_tick(Duration::from_millis(100));
         bar
@@ -165,7 +191,10 @@ impl Observer for Console {
                     state.outcomes_shown - 1
                 };
                 let gap = if earlier > 0 { "\n" } else { "" };
-                self.styled(&format!("{gap}{}", outcome_text::verdict(outcome, self.width())));
+                self.styled(&format!(
+                    "{gap}{}",
+                    outcome_text::verdict(outcome, self.width())
+                ));
             }
             Event::Explained(outcome) if self.format == Format::Live => {
                 self.styled(&outcome_text::explanation(outcome, self.width()));
@@ -178,9 +207,15 @@ impl Observer for Console {
 /// A spec's lines with the place marked, as a compiler would show it.
 fn annotated(level: Level<'_>, SpecProblem { name, text, error }: &SpecProblem) -> String {
     let is_inside = |span: &&std::ops::Range<usize>| text.get((*span).clone()).is_some();
-    let marks = error.spans().iter().filter(is_inside).map(|span| AnnotationKind::Primary.span(span.clone()));
+    let marks = error
+        .spans()
+        .iter()
+        .filter(is_inside)
+        .map(|span| AnnotationKind::Primary.span(span.clone()));
     let (name, message) = (printable_line(name), printable(error.message()));
-    let snippet = Snippet::source(text.as_str()).path(name.as_str()).annotations(marks);
+    let snippet = Snippet::source(text.as_str())
+        .path(name.as_str())
+        .annotations(marks);
     let help = error.help().map(printable);
     let report = level.primary_title(message.as_str()).element(snippet);
     let report = report.elements(help.iter().map(|help| Level::HELP.message(help.as_str())));

@@ -9,8 +9,8 @@ use crate::corpus::Entry;
 use crate::language::Toolchain;
 use crate::problem::{DEFAULT_TIME_LIMIT, Problem, ProgramRef};
 use crate::process::Layer;
-use crate::upkeep::Growth;
 use crate::text::{counted, printable};
+use crate::upkeep::Growth;
 
 pub fn builtins_text(builtins: &[Builtin]) -> String {
     let row = |builtin: &Builtin| {
@@ -18,7 +18,11 @@ pub fn builtins_text(builtins: &[Builtin]) -> String {
         vec![
             Cell::text(builtin.name).styled(BOLD),
             Cell::text(&builtin.aliases.join(", ")),
-            Cell::text(&format!("{}, {}", counted(solvers, "solver"), counted(faults, "fault"))),
+            Cell::text(&format!(
+                "{}, {}",
+                counted(solvers, "solver"),
+                counted(faults, "fault")
+            )),
         ]
     };
     columns(&builtins.iter().map(row).collect::<Vec<_>>())
@@ -26,8 +30,14 @@ pub fn builtins_text(builtins: &[Builtin]) -> String {
 }
 
 pub fn builtin_json(builtin: &Builtin) -> Value {
-    let solvers = builtin.solvers.iter().map(|solver| json!({ "name": solver.name, "about": solver.about }));
-    let faults = builtin.faults.iter().map(|fault| json!({ "name": fault.name, "sentence": fault.sentence }));
+    let solvers = builtin
+        .solvers
+        .iter()
+        .map(|solver| json!({ "name": solver.name, "about": solver.about }));
+    let faults = builtin
+        .faults
+        .iter()
+        .map(|fault| json!({ "name": fault.name, "sentence": fault.sentence }));
     json!({
         "name": builtin.name,
         "title": builtin.title,
@@ -38,13 +48,17 @@ pub fn builtin_json(builtin: &Builtin) -> Value {
 }
 
 fn parts(problem: &Problem) -> Vec<(&'static str, &ProgramRef)> {
-    let mut parts: Vec<_> = problem.reference.iter().map(|part| ("reference", part)).collect();
+    let mut parts: Vec<_> = problem
+        .reference
+        .iter()
+        .map(|part| ("reference", part))
+        .collect();
     parts.extend(problem.generators.iter().map(|part| ("generator", part)));
     parts.extend(problem.validators.iter().map(|part| ("validator", part)));
     parts.extend(problem.checker.iter().map(|(part, _)| ("checker", part)));
     if problem.builtin.is_none() {
         parts.extend(problem.solutions.iter().map(|part| ("solution", part)));
-    parts.extend(problem.wrong.iter().map(|part| ("wrong", part)));
+        parts.extend(problem.wrong.iter().map(|part| ("wrong", part)));
     }
     parts
 }
@@ -54,8 +68,15 @@ pub fn problem_text(problem: &Problem, sample: Option<&str>, width: usize) -> St
         (None, Some(factor)) => format!("{factor} times the slowest accepted solution"),
         (limit, _) => format!("{} s", limit.unwrap_or(DEFAULT_TIME_LIMIT).as_secs_f64()),
     };
-    let title = problem.builtin.map(|builtin| format!("{}; ", builtin.title)).unwrap_or_default();
-    let mut text = format!("{}  {title}{time}, {} MB\n", paint(BOLD, &problem.name), problem.memory_mb);
+    let title = problem
+        .builtin
+        .map(|builtin| format!("{}; ", builtin.title))
+        .unwrap_or_default();
+    let mut text = format!(
+        "{}  {title}{time}, {} MB\n",
+        paint(BOLD, &problem.name),
+        problem.memory_mb
+    );
     let mut section = |heading: &str, body: String| {
         if !body.is_empty() {
             text += &format!("\n{}\n{body}", paint(BOLD, heading));
@@ -67,23 +88,56 @@ pub fn problem_text(problem: &Problem, sample: Option<&str>, width: usize) -> St
         wrapped(DIM, &indent, line.trim_start(), width)
     };
     section("Input", described.map(line).collect());
-    section("Sample input", sample.map(|sample| abridged(sample, 24)).unwrap_or_default());
-    let part = |(role, part): (&str, &ProgramRef)| vec![Cell::text(&format!("  {role}")), Cell::text(&part.name)];
-    section("Programs", columns(&parts(problem).into_iter().map(part).collect::<Vec<_>>()));
+    section(
+        "Sample input",
+        sample
+            .map(|sample| abridged(sample, 24))
+            .unwrap_or_default(),
+    );
+    let part = |(role, part): (&str, &ProgramRef)| {
+        vec![Cell::text(&format!("  {role}")), Cell::text(&part.name)]
+    };
+    section(
+        "Programs",
+        columns(&parts(problem).into_iter().map(part).collect::<Vec<_>>()),
+    );
     if let Some(builtin) = problem.builtin {
-        let item = |name: String, about| format!("  {}\n{}", paint(BOLD, &name), wrapped(DIM, "      ", about, width));
-        let solvers = builtin.solvers.iter().map(|solver| (solver.name, solver.about));
-        let solvers = [("reference", "the rules followed literally")].into_iter().chain(solvers);
-        section("Solvers", solvers.map(|(name, about)| item(format!("solver:{name}"), about)).collect());
-        let faults = builtin.faults.iter().map(|fault| item(format!("fault:{}", fault.name), fault.sentence));
+        let item = |name: String, about| {
+            format!(
+                "  {}\n{}",
+                paint(BOLD, &name),
+                wrapped(DIM, "      ", about, width)
+            )
+        };
+        let solvers = builtin
+            .solvers
+            .iter()
+            .map(|solver| (solver.name, solver.about));
+        let solvers = [("reference", "the rules followed literally")]
+            .into_iter()
+            .chain(solvers);
+        section(
+            "Solvers",
+            solvers
+                .map(|(name, about)| item(format!("solver:{name}"), about))
+                .collect(),
+        );
+        let faults = builtin
+            .faults
+            .iter()
+            .map(|fault| item(format!("fault:{}", fault.name), fault.sentence));
         section("Faults", faults.collect());
     }
     text
 }
 
 pub fn problem_json(problem: &Problem, sample: Option<&str>) -> Value {
-    let mut value = problem.builtin.map_or(json!({ "name": problem.name }), builtin_json);
-    let programs = parts(problem).into_iter().map(|(role, part)| json!({ "role": role, "name": part.name }));
+    let mut value = problem
+        .builtin
+        .map_or(json!({ "name": problem.name }), builtin_json);
+    let programs = parts(problem)
+        .into_iter()
+        .map(|(role, part)| json!({ "role": role, "name": part.name }));
     value["time_limit_seconds"] = json!(problem.time_limit.map(|limit| limit.as_secs_f64()));
     value["memory_limit_mb"] = json!(problem.memory_mb);
     value["spec"] = json!(problem.spec.as_ref().map(|named| &named.text));
@@ -95,11 +149,19 @@ pub fn problem_json(problem: &Problem, sample: Option<&str>) -> Value {
 
 pub fn cases_text(entries: &[Entry]) -> String {
     let row = |entry: &Entry| {
-        let lines = entry.input.as_ref().map_or(0, |input| input.lines().count());
+        let lines = entry
+            .input
+            .as_ref()
+            .map_or(0, |input| input.lines().count());
         vec![
             Cell::text(&entry.id).styled(BOLD),
             Cell::number(&counted(lines as u64, "line")),
-            Cell::text(if entry.path.is_some() { "yours" } else { "shipped" }).styled(DIM),
+            Cell::text(if entry.path.is_some() {
+                "yours"
+            } else {
+                "shipped"
+            })
+            .styled(DIM),
             match &entry.damage {
                 Some(damage) => Cell::text(&format!("damaged: {damage}")).styled(BAD),
                 None => Cell::text(entry.why()),
@@ -126,11 +188,19 @@ pub fn cases_json(entries: &[Entry]) -> Value {
 
 pub fn growth_text(growth: &Growth) -> String {
     let added = growth.added.iter().map(|(path, purpose)| {
-        vec![Cell::text("added").styled(GOOD), Cell::text(&path.to_string_lossy()), Cell::text(purpose)]
+        vec![
+            Cell::text("added").styled(GOOD),
+            Cell::text(&path.to_string_lossy()),
+            Cell::text(purpose),
+        ]
     });
     let survived = growth.survivors.iter().map(|outcome| {
         let effort = format!("passes {}", counted(outcome.cases, "generated input"));
-        vec![Cell::text("survived").styled(BAD), Cell::text(&outcome.solution), Cell::text(&effort)]
+        vec![
+            Cell::text("survived").styled(BAD),
+            Cell::text(&outcome.solution),
+            Cell::text(&effort),
+        ]
     });
     format!(
         "{}Added {}; {} already caught, {} survived.\n",
@@ -142,7 +212,10 @@ pub fn growth_text(growth: &Growth) -> String {
 }
 
 pub fn growth_json(growth: &Growth) -> Value {
-    let added = growth.added.iter().map(|(path, purpose)| json!({ "saved": path.to_string_lossy(), "for": purpose }));
+    let added = growth
+        .added
+        .iter()
+        .map(|(path, purpose)| json!({ "saved": path.to_string_lossy(), "for": purpose }));
     json!({
         "added": added.collect::<Vec<_>>(),
         "already_caught": growth.already_caught,
@@ -154,29 +227,45 @@ pub fn doctor_text(toolchains: &[Toolchain], layers: &[Layer], width: usize) -> 
     let line = |name: &str, (style, status), detail: &str| {
         let label = format!("  {name:<12}");
         let detail = wrapped(DIM, &" ".repeat(label.len() + 9), detail, width);
-        format!("{}{}{}", printable(&label), paint(style, status), detail.replacen(&" ".repeat(label.len() + 9), "", 1))
+        format!(
+            "{}{}{}",
+            printable(&label),
+            paint(style, status),
+            detail.replacen(&" ".repeat(label.len() + 9), "", 1)
+        )
     };
     let mut text = paint(BOLD, "Toolchains") + "\n";
     for toolchain in toolchains {
         let untested = if toolchain.tested { "" } else { " (untested)" };
         text += &match &toolchain.version {
-            Some(version) => line(&toolchain.language, (GOOD, "ok       "), &format!("{version}{untested}")),
-            None => line(&toolchain.language, (DOUBTFUL, "missing  "), &toolchain.install_hint),
+            Some(version) => line(
+                &toolchain.language,
+                (GOOD, "ok       "),
+                &format!("{version}{untested}"),
+            ),
+            None => line(
+                &toolchain.language,
+                (DOUBTFUL, "missing  "),
+                &toolchain.install_hint,
+            ),
         };
     }
     text += &format!("\n{}\n", paint(BOLD, "Sandbox"));
     for layer in layers {
-        let status = if layer.works { (GOOD, "ok       ") } else { (DOUBTFUL, "missing  ") };
+        let status = if layer.works {
+            (GOOD, "ok       ")
+        } else {
+            (DOUBTFUL, "missing  ")
+        };
         text += &line(layer.name, status, &layer.detail);
     }
     text
 }
 
 pub fn doctor_json(toolchains: &[Toolchain], layers: &[Layer]) -> Value {
-    let toolchain = |found: &Toolchain| {
-        json!({ "language": found.language, "version": found.version, "install": found.install_hint, "tested": found.tested })
-    };
-    let layer = |layer: &Layer| json!({ "name": layer.name, "works": layer.works, "detail": layer.detail });
+    let toolchain = |found: &Toolchain| json!({ "language": found.language, "version": found.version, "install": found.install_hint, "tested": found.tested });
+    let layer =
+        |layer: &Layer| json!({ "name": layer.name, "works": layer.works, "detail": layer.detail });
     json!({
         "toolchains": toolchains.iter().map(toolchain).collect::<Vec<_>>(),
         "sandbox": layers.iter().map(layer).collect::<Vec<_>>(),

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::layout::{BAD, BOLD, DIM, DOUBTFUL, GOOD, megabytes, paint, seconds, verdict_style, wrapped};
+use super::layout::{
+    BAD, BOLD, DIM, DOUBTFUL, GOOD, megabytes, paint, seconds, verdict_style, wrapped,
+};
 use super::{findings, trace_text};
 use crate::builtin::{self, Builtin, Fault};
 use crate::generate::SizeClass;
@@ -20,8 +22,16 @@ const MOST_TRACED_SIZE: u32 = 8;
 
 /// The verdict and the counterexample.
 pub fn verdict(outcome: &Outcome, width: usize) -> String {
-    let name = if outcome.interrupted && outcome.verdict == Verdict::Passed { "interrupted" } else { outcome.verdict.name() };
-    let style = if outcome.interrupted { DOUBTFUL } else { verdict_style(outcome.verdict) };
+    let name = if outcome.interrupted && outcome.verdict == Verdict::Passed {
+        "interrupted"
+    } else {
+        outcome.verdict.name()
+    };
+    let style = if outcome.interrupted {
+        DOUBTFUL
+    } else {
+        verdict_style(outcome.verdict)
+    };
     let mut text = format!(
         "{}  {} {}\n",
         paint(style, name),
@@ -31,7 +41,12 @@ pub fn verdict(outcome: &Outcome, width: usize) -> String {
     match &outcome.counterexample {
         Some(example) => text += &failure(outcome, example, width),
         None if outcome.verdict == Verdict::Passed => text += &coverage(outcome, width),
-        None => text += &abridged(outcome.reason.as_deref().unwrap_or_default(), MOST_MESSAGE_LINES),
+        None => {
+            text += &abridged(
+                outcome.reason.as_deref().unwrap_or_default(),
+                MOST_MESSAGE_LINES,
+            )
+        }
     }
     for note in &outcome.notes {
         text += &wrapped(DOUBTFUL, "note: ", note, width);
@@ -42,7 +57,10 @@ pub fn verdict(outcome: &Outcome, width: usize) -> String {
 /// The cause, and the board of a small counterexample.
 pub fn explanation(outcome: &Outcome, width: usize) -> String {
     let sentences = findings::explanation(outcome);
-    let mut text: String = sentences.iter().map(|sentence| wrapped(DIM, "- ", sentence, width)).collect();
+    let mut text: String = sentences
+        .iter()
+        .map(|sentence| wrapped(DIM, "- ", sentence, width))
+        .collect();
     if !text.is_empty() {
         text = format!("\n{}\n{text}", paint(BOLD, "Why"));
     }
@@ -51,7 +69,10 @@ pub fn explanation(outcome: &Outcome, width: usize) -> String {
         && outcome.verdict == Verdict::WrongAnswer
         && is_worth_tracing(&example.input)
     {
-        text += &format!("\n{}", trace_text::render(builtin, &example.input, fault, width));
+        text += &format!(
+            "\n{}",
+            trace_text::render(builtin, &example.input, fault, width)
+        );
     }
     text
 }
@@ -60,21 +81,36 @@ pub fn explanation(outcome: &Outcome, width: usize) -> String {
 pub fn simulation_of(outcome: &Outcome) -> Option<(&'static Builtin, Option<&'static Fault>)> {
     let builtin = builtin::find(outcome.builtin?)?;
     let named = outcome.explanation.diagnosis.first();
-    Some((builtin, named.and_then(|named| builtin.faults.iter().find(|fault| fault.name == named.name))))
+    Some((
+        builtin,
+        named.and_then(|named| builtin.faults.iter().find(|fault| fault.name == named.name)),
+    ))
 }
 
 fn is_worth_tracing(input: &str) -> bool {
     let mut sizes = input.lines().next().unwrap_or_default().split(' ');
-    input.lines().count() <= MOST_TRACED_LINES && sizes.all(|size| size.parse().is_ok_and(|size: u32| size <= MOST_TRACED_SIZE))
+    input.lines().count() <= MOST_TRACED_LINES
+        && sizes.all(|size| size.parse().is_ok_and(|size: u32| size <= MOST_TRACED_SIZE))
 }
 
 fn coverage(outcome: &Outcome, width: usize) -> String {
     let mut sizes: Vec<_> = outcome.sizes.iter().collect();
-    sizes.sort_by_key(|(name, _)| SizeClass::ALL.iter().position(|class| class.name() == **name));
-    let kinds = [(&"stored", &outcome.replayed)].into_iter().chain(sizes).filter(|(_, tally)| tally.run > 0);
+    sizes.sort_by_key(|(name, _)| {
+        SizeClass::ALL
+            .iter()
+            .position(|class| class.name() == **name)
+    });
+    let kinds = [(&"stored", &outcome.replayed)]
+        .into_iter()
+        .chain(sizes)
+        .filter(|(_, tally)| tally.run > 0);
     let kinds = kinds.map(|(name, tally)| match tally.run - tally.compared {
         0 => format!("{} {name}", grouped(tally.run)),
-        uncompared => format!("{} {name} ({} not compared)", grouped(tally.run), grouped(uncompared)),
+        uncompared => format!(
+            "{} {name} ({} not compared)",
+            grouped(tally.run),
+            grouped(uncompared)
+        ),
     });
     let mut sentence = format!("No failure on {}", counted(outcome.cases, "input"));
     if outcome.cases > 0 {
@@ -83,7 +119,12 @@ fn coverage(outcome: &Outcome, width: usize) -> String {
     if !outcome.sizes.is_empty() {
         sentence += &format!(" (seed {})", outcome.seed);
     }
-    wrapped(DIM, "", &(sentence + ". Other inputs may still break it."), width) + &slowest(outcome, width)
+    wrapped(
+        DIM,
+        "",
+        &(sentence + ". Other inputs may still break it."),
+        width,
+    ) + &slowest(outcome, width)
 }
 
 fn slowest(outcome: &Outcome, width: usize) -> String {
@@ -92,8 +133,14 @@ fn slowest(outcome: &Outcome, width: usize) -> String {
         return String::new();
     }
     let (took, limit) = (seconds(usage.slowest), usage.time_limit.as_secs_f64());
-    let memory = usage.peak_memory.map(|peak| format!(" Peak memory: {}.", megabytes(peak)));
-    let sentence = format!("Slowest: {took} of {limit} s, on {}.{}", usage.slowest_case, memory.unwrap_or_default());
+    let memory = usage
+        .peak_memory
+        .map(|peak| format!(" Peak memory: {}.", megabytes(peak)));
+    let sentence = format!(
+        "Slowest: {took} of {limit} s, on {}.{}",
+        usage.slowest_case,
+        memory.unwrap_or_default()
+    );
     wrapped(DIM, "", &sentence, width)
 }
 
@@ -102,7 +149,11 @@ fn failure(outcome: &Outcome, example: &Counterexample, width: usize) -> String 
     story += &match outcome.failed_cases.len() as u64 {
         0 | 1 if outcome.cases == 1 => String::new(),
         0 | 1 => format!(", among {}", counted(outcome.cases, "input")),
-        failed => format!(" and {} more of {}", grouped(failed - 1), counted(outcome.cases, "input")),
+        failed => format!(
+            " and {} more of {}",
+            grouped(failed - 1),
+            counted(outcome.cases, "input")
+        ),
     };
     if example.shrink_runs > 0 {
         story += &format!("; shrunk in {}", counted(example.shrink_runs, "run"));
@@ -114,23 +165,41 @@ fn failure(outcome: &Outcome, example: &Counterexample, width: usize) -> String 
     if outcome.cases > 1 && outcome.verdict != Verdict::TimeLimit {
         text += &slowest(outcome, width);
     }
-    let most_lines = if example.save_failed { usize::MAX } else { MOST_LINES };
-    let input = if example.save_failed { printable(&example.input) } else { abridged(&example.input, most_lines) };
+    let most_lines = if example.save_failed {
+        usize::MAX
+    } else {
+        MOST_LINES
+    };
+    let input = if example.save_failed {
+        printable(&example.input)
+    } else {
+        abridged(&example.input, most_lines)
+    };
     text += &format!("\n{}\n{input}", paint(BOLD, "Input"));
     text += &outputs(example, outcome.verdict == Verdict::WrongAnswer, width);
     if !example.stderr.trim().is_empty() {
-        text += &format!("{}\n{}", paint(BOLD, "Standard error"), abridged(example.stderr.trim(), 12));
+        text += &format!(
+            "{}\n{}",
+            paint(BOLD, "Standard error"),
+            abridged(example.stderr.trim(), 12)
+        );
     }
     text.push('\n');
     if let Some(reason) = &outcome.reason {
         text += &wrapped(BOLD, "Failure    ", reason, width);
     }
     if let Some(path) = &example.saved {
-        text += &format!("{}{}\n", paint(BOLD, "Saved      "), paint(Default::default(), &path.to_string_lossy()));
+        text += &format!(
+            "{}{}\n",
+            paint(BOLD, "Saved      "),
+            paint(Default::default(), &path.to_string_lossy())
+        );
     }
     match &example.reproduce {
         Some(command) => text += &format!("{}{}\n", paint(BOLD, "Reproduce  "), printable(command)),
-        None if example.saved.is_none() => text += "The input is not saved; --json shows all of it.\n",
+        None if example.saved.is_none() => {
+            text += "The input is not saved; --json shows all of it.\n"
+        }
         None => {}
     }
     text
@@ -139,7 +208,9 @@ fn failure(outcome: &Outcome, example: &Counterexample, width: usize) -> String 
 /// Both outputs whole, or their surroundings of the first difference.
 fn outputs(example: &Counterexample, is_wrong_answer: bool, width: usize) -> String {
     let expected = example.expected.as_deref();
-    let is_long = |text: &str| text.lines().count() > 8 || text.lines().any(|line| line.len() > MOST_CHARACTERS);
+    let is_long = |text: &str| {
+        text.lines().count() > 8 || text.lines().any(|line| line.len() > MOST_CHARACTERS)
+    };
     let difference = example.difference.as_ref();
     let (expected, actual, place) = match (expected, difference) {
         (Some(expected), Some(at)) if is_long(expected) || is_long(&example.actual) => (
@@ -148,7 +219,10 @@ fn outputs(example: &Counterexample, is_wrong_answer: bool, width: usize) -> Str
             wrapped(DIM, "", &first_difference(at), width),
         ),
         _ => (
-            expected.map_or(paint(DIM, "(beyond the reference's reach)") + "\n", |text| abridged(text, 12)),
+            expected.map_or(
+                paint(DIM, "(beyond the reference's reach)") + "\n",
+                |text| abridged(text, 12),
+            ),
             abridged(&example.actual, 12),
             String::new(),
         ),
@@ -161,25 +235,57 @@ fn outputs(example: &Counterexample, is_wrong_answer: bool, width: usize) -> Str
 }
 
 fn first_difference(at: &Difference) -> String {
-    let token = |token: &Option<String>| token.as_ref().map_or("the end of the output".to_owned(), |token| format!("`{token:.60}`"));
-    let place = format!("The first difference is at line {}, token {}", at.actual_line, at.token);
+    let token = |token: &Option<String>| {
+        token
+            .as_ref()
+            .map_or("the end of the output".to_owned(), |token| {
+                format!("`{token:.60}`")
+            })
+    };
+    let place = format!(
+        "The first difference is at line {}, token {}",
+        at.actual_line, at.token
+    );
     if at.expected == at.actual {
         format!("{place}: in the white space before it.")
     } else {
-        format!("{place}: expected {}, found {}.", token(&at.expected), token(&at.actual))
+        format!(
+            "{place}: expected {}, found {}.",
+            token(&at.expected),
+            token(&at.actual)
+        )
     }
 }
 
 /// Numbered lines around `line`, cut to the tokens around `token` where they are long.
 fn around(text: &str, line: usize, token: usize) -> String {
     let shown: Range<usize> = line.saturating_sub(CONTEXT_LINES)..line + CONTEXT_LINES + 1;
-    let lines = (1..).zip(text.lines()).filter(|(number, _)| shown.contains(number));
+    let lines = (1..)
+        .zip(text.lines())
+        .filter(|(number, _)| shown.contains(number));
     let numbered = lines.map(|(number, text)| {
-        let skipped = if text.len() > 70 && number == line { token.saturating_sub(4) } else { 0 };
-        let tail = text.split_whitespace().skip(skipped).take(70).collect::<Vec<_>>().join(" ");
-        let text = if skipped > 0 { format!("… {tail}") } else { text.to_owned() };
+        let skipped = if text.len() > 70 && number == line {
+            token.saturating_sub(4)
+        } else {
+            0
+        };
+        let tail = text
+            .split_whitespace()
+            .skip(skipped)
+            .take(70)
+            .collect::<Vec<_>>()
+            .join(" ");
+        let text = if skipped > 0 {
+            format!("… {tail}")
+        } else {
+            text.to_owned()
+        };
         let marker = if number == line { '>' } else { ' ' };
-        format!("{} {}\n", paint(DIM, &format!("{marker}{number:>6} |")), shortened(&text, 66))
+        format!(
+            "{} {}\n",
+            paint(DIM, &format!("{marker}{number:>6} |")),
+            shortened(&text, 66)
+        )
     });
     numbered.collect()
 }
@@ -190,10 +296,19 @@ pub fn abridged(text: &str, most_lines: usize) -> String {
     if count == 0 {
         return paint(DIM, "(nothing)") + "\n";
     }
-    let left_out = if count > most_lines { most_lines / 2..count - most_lines / 4 } else { 0..0 };
+    let left_out = if count > most_lines {
+        most_lines / 2..count - most_lines / 4
+    } else {
+        0..0
+    };
     let line = |(index, line): (usize, &str)| match left_out.contains(&index) {
         false => shortened(line, MOST_CHARACTERS) + "\n",
-        true if index == left_out.start => paint(DIM, &format!("… {}", counted(left_out.len() as u64, "more line"))) + "\n",
+        true if index == left_out.start => {
+            paint(
+                DIM,
+                &format!("… {}", counted(left_out.len() as u64, "more line")),
+            ) + "\n"
+        }
         true => String::new(),
     };
     text.lines().enumerate().map(line).collect()

@@ -16,7 +16,10 @@ pub fn render(outcomes: &[Outcome], width: usize) -> String {
     rows.extend(outcomes.iter().map(row));
     let mut text = columns(&rows);
     text += &cases(outcomes, width);
-    let remarks: String = outcomes.iter().map(|outcome| remarks(outcome, width)).collect();
+    let remarks: String = outcomes
+        .iter()
+        .map(|outcome| remarks(outcome, width))
+        .collect();
     if !remarks.is_empty() {
         text += &format!("\n{remarks}");
     }
@@ -34,7 +37,12 @@ fn row(outcome: &Outcome) -> Vec<Cell> {
             Cell::number(&format!("{:.2} s", usage.total.as_secs_f64())),
             Cell::number(&usage.peak_memory.map(megabytes).unwrap_or_default()),
         ]);
-        cells.extend(outcome.counterexample.iter().map(|example| Cell::text(&corpus::id_of(&example.input))));
+        cells.extend(
+            outcome
+                .counterexample
+                .iter()
+                .map(|example| Cell::text(&corpus::id_of(&example.input))),
+        );
     }
     cells
 }
@@ -44,25 +52,44 @@ fn cases(outcomes: &[Outcome], width: usize) -> String {
     let mut by_input: BTreeMap<(usize, &str), Vec<&Outcome>> = BTreeMap::new();
     for outcome in outcomes {
         if let Some(example) = &outcome.counterexample {
-            by_input.entry((example.input.len(), &example.input)).or_default().push(outcome);
+            by_input
+                .entry((example.input.len(), &example.input))
+                .or_default()
+                .push(outcome);
         }
     }
     let mut text = String::new();
     for ((_, input), failing) in by_input {
-        let examples = || failing.iter().filter_map(|outcome| outcome.counterexample.as_ref());
+        let examples = || {
+            failing
+                .iter()
+                .filter_map(|outcome| outcome.counterexample.as_ref())
+        };
         let saved = examples().find_map(|example| example.saved.as_ref());
         let title = saved.map_or(corpus::id_of(input), |path| path.display().to_string());
-        text += &format!("\n{}\n{}", paint(BOLD, &format!("Case {title}")), abridged(input, 12));
+        text += &format!(
+            "\n{}\n{}",
+            paint(BOLD, &format!("Case {title}")),
+            abridged(input, 12)
+        );
         if let Some(expected) = examples().find_map(|example| example.expected.as_ref()) {
             text += &wrapped(DIM, "expected: ", &brief(expected), width);
         }
         for (outcome, example) in failing.iter().zip(examples()) {
             let what = match outcome.verdict {
-                Verdict::WrongAnswer if outcome.reason.is_none() => format!("prints {}", brief(&example.actual)),
+                Verdict::WrongAnswer if outcome.reason.is_none() => {
+                    format!("prints {}", brief(&example.actual))
+                }
                 _ => findings::headline(outcome),
             };
-            text += &wrapped(DIM, "- ", &format!("{}: {what}", one_line(&outcome.solution)), width);
-            let mut causes = outcome.explanation.diagnosis.len() + usize::from(outcome.explanation.crash.is_some());
+            text += &wrapped(
+                DIM,
+                "- ",
+                &format!("{}: {what}", one_line(&outcome.solution)),
+                width,
+            );
+            let mut causes = outcome.explanation.diagnosis.len()
+                + usize::from(outcome.explanation.crash.is_some());
             causes = causes.min(3);
             for sentence in findings::explanation(outcome).iter().take(causes) {
                 text += &wrapped(DIM, "  ", sentence, width);
@@ -81,7 +108,12 @@ fn one_line(text: &str) -> String {
 
 /// An output on one short line.
 fn brief(output: &str) -> String {
-    let joined = output.trim_end().lines().take(40).collect::<Vec<_>>().join(" / ");
+    let joined = output
+        .trim_end()
+        .lines()
+        .take(40)
+        .collect::<Vec<_>>()
+        .join(" / ");
     match joined.char_indices().nth(60) {
         _ if joined.is_empty() => "nothing".to_owned(),
         Some((end, _)) => format!("{} …", &joined[..end]),
@@ -91,19 +123,46 @@ fn brief(output: &str) -> String {
 
 /// Why it was not run, and the notes on it.
 fn remarks(outcome: &Outcome, width: usize) -> String {
-    let reason = outcome.reason.as_deref().filter(|_| outcome.counterexample.is_none()).map(|reason| {
-        let error = reason.lines().find(|line| line.to_lowercase().contains("error"));
-        let line = error.filter(|_| outcome.verdict == Verdict::CompileError).or(reason.lines().next());
-        format!("{}: {:.300}", outcome.verdict.name(), line.unwrap_or_default())
-    });
+    let reason = outcome
+        .reason
+        .as_deref()
+        .filter(|_| outcome.counterexample.is_none())
+        .map(|reason| {
+            let error = reason
+                .lines()
+                .find(|line| line.to_lowercase().contains("error"));
+            let line = error
+                .filter(|_| outcome.verdict == Verdict::CompileError)
+                .or(reason.lines().next());
+            format!(
+                "{}: {:.300}",
+                outcome.verdict.name(),
+                line.unwrap_or_default()
+            )
+        });
     let lines = reason.iter().chain(&outcome.notes);
-    let body: String = lines.map(|line| wrapped(DOUBTFUL, "  - ", line, width)).collect();
-    if body.is_empty() { body } else { format!("{}\n{body}", paint(BOLD, &outcome.solution)) }
+    let body: String = lines
+        .map(|line| wrapped(DOUBTFUL, "  - ", line, width))
+        .collect();
+    if body.is_empty() {
+        body
+    } else {
+        format!("{}\n{body}", paint(BOLD, &outcome.solution))
+    }
 }
 
 fn summary(outcomes: &[Outcome]) -> String {
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
-    outcomes.iter().for_each(|outcome| *counts.entry(outcome.verdict).or_default() += 1);
-    let counts: Vec<String> = counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.name())).collect();
-    format!("{}: {}.", crate::text::counted(outcomes.len() as u64, "file"), counts.join(", "))
+    outcomes
+        .iter()
+        .for_each(|outcome| *counts.entry(outcome.verdict).or_default() += 1);
+    let counts: Vec<String> = counts
+        .iter()
+        .map(|(verdict, count)| format!("{count} {}", verdict.name()))
+        .collect();
+    format!(
+        "{}: {}.",
+        crate::text::counted(outcomes.len() as u64, "file"),
+        counts.join(", ")
+    )
 }

@@ -7,8 +7,8 @@ mod minimize;
 use std::path::PathBuf;
 
 use crate::corpus::{Corpus, Entry, Exported, Kept, Record};
-use crate::event::Observer;
 use crate::error::{Error, Result};
+use crate::event::Observer;
 use crate::problem::{Answer, Case, Jury, Origin, Question};
 
 pub use grow::{Growth, grow};
@@ -17,13 +17,20 @@ pub use minimize::redundant_cases;
 /// Stores a valid case with the reference's answer.
 pub fn add(jury: &Jury, corpus: &Corpus, case: &Case, kept: Kept, why: &str) -> Result<PathBuf> {
     let answer = full_answer(jury, case)?.text();
-    corpus.save(&case.text, Some(&answer), &Record::new(kept, why.to_owned(), Some(jury.reference_name())))
+    corpus.save(
+        &case.text,
+        Some(&answer),
+        &Record::new(kept, why.to_owned(), Some(jury.reference_name())),
+    )
 }
 
 /// The reference's confirmed answer; an input beyond its reach is an error.
 pub fn full_answer(jury: &Jury, case: &Case) -> Result<Answer> {
     jury.confirmed_answer(case, None)?.ok_or_else(|| {
-        Error::broken(format!("the reference ran out of time or memory on {}", case.origin), None)
+        Error::broken(
+            format!("the reference ran out of time or memory on {}", case.origin),
+            None,
+        )
     })
 }
 
@@ -39,49 +46,90 @@ pub fn refresh(jury: &Jury, entry: &Entry) -> Result<Refreshed> {
     let Some(input) = &entry.input else {
         return Ok(Refreshed::Left(entry.damage.clone().unwrap_or_default()));
     };
-    let case = match jury.validity.admit(input, Origin::Corpus(entry.id.clone()))? {
+    let case = match jury
+        .validity
+        .admit(input, Origin::Corpus(entry.id.clone()))?
+    {
         Ok(case) => case,
         Err(refusal) => return Ok(Refreshed::Left(format!("its input is invalid: {refusal}"))),
     };
-    let Some(answer) = jury.confirmed_answer(&case, None)?.map(|answer| answer.text()) else {
-        return Ok(Refreshed::Left("the reference ran out of time or memory on it".to_owned()));
+    let Some(answer) = jury
+        .confirmed_answer(&case, None)?
+        .map(|answer| answer.text())
+    else {
+        return Ok(Refreshed::Left(
+            "the reference ran out of time or memory on it".to_owned(),
+        ));
     };
     entry.rewrite_answer(&answer, jury.reference_name())?;
-    Ok(if entry.answer.as_ref() == Some(&answer) { Refreshed::Unchanged } else { Refreshed::Rewritten })
+    Ok(if entry.answer.as_ref() == Some(&answer) {
+        Refreshed::Unchanged
+    } else {
+        Refreshed::Rewritten
+    })
 }
 
 /// The case with this id, this start of an id, or this file.
 pub fn find<'a>(entries: &'a [Entry], name: &str) -> Result<&'a Entry> {
     let file = name.rsplit('/').next().unwrap_or(name);
-    let id = [".in", ".out", ".json"].iter().find_map(|ending| file.strip_suffix(ending)).unwrap_or(file);
+    let id = [".in", ".out", ".json"]
+        .iter()
+        .find_map(|ending| file.strip_suffix(ending))
+        .unwrap_or(file);
     if let Some(exact) = entries.iter().rfind(|entry| entry.id == id) {
         return Ok(exact);
     }
-    let matching: Vec<&Entry> = entries.iter().filter(|entry| id.len() >= 4 && entry.id.starts_with(id)).collect();
+    let matching: Vec<&Entry> = entries
+        .iter()
+        .filter(|entry| id.len() >= 4 && entry.id.starts_with(id))
+        .collect();
     match matching[..] {
         [only] => Ok(only),
-        [] => Err(Error::usage(format!("there is no case `{name}`; `counterex corpus list` shows the ids"))),
-        _ => Err(Error::usage(format!("`{name}` is the start of {} ids; give more of it", matching.len()))),
+        [] => Err(Error::usage(format!(
+            "there is no case `{name}`; `counterex corpus list` shows the ids"
+        ))),
+        _ => Err(Error::usage(format!(
+            "`{name}` is the start of {} ids; give more of it",
+            matching.len()
+        ))),
     }
 }
 
 /// The samples and the corpus with today's answers; a case with no answer is named and left out.
-pub fn exportable(jury: &Jury, corpus: &Corpus, jobs: usize, observer: &dyn Observer) -> Result<Vec<Exported>> {
+pub fn exportable(
+    jury: &Jury,
+    corpus: &Corpus,
+    jobs: usize,
+    observer: &dyn Observer,
+) -> Result<Vec<Exported>> {
     let mut stored = jury.official(jobs)?;
-    stored.questions.retain(|question| matches!(question.case.origin, Origin::Sample(_)));
+    stored
+        .questions
+        .retain(|question| matches!(question.case.origin, Origin::Sample(_)));
     stored.extend(jury.corpus_questions(corpus, jobs)?);
-    stored.complaints.iter().for_each(|complaint| observer.warn(complaint));
+    stored
+        .complaints
+        .iter()
+        .for_each(|complaint| observer.warn(complaint));
     let mut cases = Vec::new();
     for (number, Question { case, answer }) in (1..).zip(stored.questions) {
         let Some(answer) = answer else {
-            observer.warn(&format!("{} is left out: the reference is too slow for it", case.origin));
+            observer.warn(&format!(
+                "{} is left out: the reference is too slow for it",
+                case.origin
+            ));
             continue;
         };
         let (name, is_sample) = match case.origin {
             Origin::Corpus(id) => (id, false),
             _ => (format!("sample-{number}"), true),
         };
-        cases.push(Exported { name, is_sample, input: case.text, answer: answer.text() });
+        cases.push(Exported {
+            name,
+            is_sample,
+            input: case.text,
+            answer: answer.text(),
+        });
     }
     Ok(cases)
 }
