@@ -1,13 +1,29 @@
 //! Finds the smallest input on which a solution is wrong.
+//!
+//! A [`Spec`] describes a problem's input in a few lines. From it this library validates, generates
+//! and shrinks [`Input`]s, [hunts](Hunt) for a difference between two closures, and makes a
+//! [proptest strategy](Spec::strategy). Judging outside programs is the job of the `counterex`
+//! command; to leave that out, turn off the default `cli` feature.
+//!
+//! ```
+//! use counterex::{Input, Spec};
+//!
+//! let spec = Spec::parse("n | 1 <= n <= 100\na[n] | -50 <= a <= 50")?;
+//! let right = |input: &Input| input.all("a").into_iter().fold(i32::MIN, i32::max);
+//! let wrong = |input: &Input| input.all("a").into_iter().fold(0, i32::max);
+//! let found = spec.hunt().compare(right, wrong)?.expect("the two differ");
+//! assert_eq!(found.input.text(), "1\n-1\n");
+//! # Ok::<(), counterex::Error>(())
+//! ```
+
+#![warn(missing_docs)]
 
 mod generate;
 mod library;
 mod shrink;
 mod spec;
 
-pub use generate::{GenerateError, Generator, SizeClass};
-pub use library::{Counterexample, Hunt, InputTree, ValueError};
-pub use spec::{Input, InputError, Spec, SpecError};
+pub use library::{Counterexample, Error, Hunt, Input, InputStrategy, InputTree, Size, Spec};
 
 #[cfg(feature = "cli")]
 mod builtin;

@@ -1,29 +1,29 @@
-//! Hunting and shrinking in this process, with solutions as closures.
+//! A hunt within the caller's process, on solutions that are closures.
 
 use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::generate::{GenerateError, Generator, SizeClass, schedule};
-use crate::shrink::{Probe, shrink};
-use crate::spec::{Input, Spec};
+use super::{Error, Input, Size, Spec};
 
-/// A search for a small input on which something fails. The same settings repeat it exactly.
-///
-/// The closures run on the caller's thread, with no limit on time or memory.
+/// A hunt gives up once so many inputs in a row could not be made.
+const MISSES: u64 = 20;
+
+/// The settings of a search for a failing input. [`Spec::hunt`] makes one.
 #[derive(Clone, Debug)]
+#[must_use = "a hunt does nothing until `compare` or `find` is called"]
 pub struct Hunt {
-    generator: Generator,
+    spec: Spec,
     seed: u64,
     cases: u64,
-    largest: SizeClass,
+    largest: Size,
 }
 
-/// An input on which a solution differs from the reference.
+/// A minimal input on which a solution departs from its reference.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counterexample<T> {
-    /// The simplest such input that was found.
+    /// The simplest input found.
     pub input: Input,
     /// The reference's answer.
     pub expected: T,
@@ -31,128 +31,121 @@ pub struct Counterexample<T> {
     pub actual: Result<T, String>,
 }
 
-impl Hunt {
-    /// A hunt with seed 0 through 1,000 inputs of all sizes, small ones first.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Generator::new`].
-    pub fn new(spec: &Spec) -> Result<Hunt, GenerateError> {
-        Ok(Hunt {
-            generator: Generator::new(spec)?,
+impl Spec {
+    /// A hunt of 1,000 inputs up to [`Size::Medium`], with seed 0.
+    pub fn hunt(&self) -> Hunt {
+        Hunt {
+            spec: self.clone(),
             seed: 0,
             cases: 1000,
-            largest: SizeClass::Max,
-        })
+            largest: Size::Medium,
+        }
+    }
+}
+
+impl Hunt {
+    /// Another seed gives other inputs.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
-    /// Chooses other inputs.
-    #[must_use]
-    pub fn seed(self, seed: u64) -> Hunt {
-        Hunt { seed, ..self }
+    /// How many inputs to try. Small ones come first.
+    pub fn cases(self, cases: u64) -> Self {
+        Self { cases, ..self }
     }
 
-    /// How many inputs to try before giving up.
-    #[must_use]
-    pub fn cases(self, cases: u64) -> Hunt {
-        Hunt { cases, ..self }
+    /// The largest size to generate.
+    pub fn up_to(self, largest: Size) -> Self {
+        Self { largest, ..self }
     }
 
-    /// Leaves out the larger classes, for a slow reference. See also [`Spec::narrowed`].
-    #[must_use]
-    pub fn up_to(self, largest: SizeClass) -> Hunt {
-        Hunt { largest, ..self }
-    }
-
-    fn inputs(&self) -> impl Iterator<Item = Result<Input, GenerateError>> {
-        let turns = (0..)
-            .map(schedule)
-            .filter(|(class, _)| *class <= self.largest);
-        (0..self.cases)
-            .zip(turns)
-            .map(|(_, (class, index))| self.generator.input(self.seed, class, index))
-    }
-
-    /// The simplest input found for which `fails` is true, or `None` if it was true for none.
+    /// Looks for an input on which `solution` panics or answers differently, and shrinks it.
+    ///
+    /// A wrong answer shrinks only to a wrong answer, and a panic to a panic. A panic of the
+    /// reference is not caught. Nothing limits time or memory.
     ///
     /// # Errors
     ///
-    /// As for [`Generator::input`].
-    pub fn find(
-        &self,
-        mut fails: impl FnMut(&Input) -> bool,
-    ) -> Result<Option<Input>, GenerateError> {
-        let first = self
-            .inputs()
-            .find(|input| input.as_ref().map_or(true, &mut fails))
-            .transpose()?;
-        Ok(first.map(|input| self.shrink(input, fails)))
-    }
-
-    /// Shrinks an input for which `fails` is true. One that the spec does not allow is returned as it is.
-    pub fn shrink(&self, input: Input, mut fails: impl FnMut(&Input) -> bool) -> Input {
-        let mut test = |candidate: &Input| {
-            if fails(candidate) {
-                Probe::Fails
-            } else {
-                Probe::Passes
-            }
-        };
-        shrink(&self.generator, input, self.seed, &mut test).input
-    }
-
-    /// The simplest input found on which `solution` panics or differs from `reference`.
-    ///
-    /// A wrong answer shrinks to a wrong answer and a panic to a panic. A panic of `reference` is not caught.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Generator::input`].
+    /// If valid inputs cannot be generated.
     pub fn compare<T: PartialEq>(
         &self,
         mut reference: impl FnMut(&Input) -> T,
         mut solution: impl FnMut(&Input) -> T,
-    ) -> Result<Option<Counterexample<T>>, GenerateError> {
-        let mut best: Option<Counterexample<T>> = None;
-        self.find(|input| {
+    ) -> Result<Option<Counterexample<T>>, Error> {
+        let mut judge = |input: &Input| {
             let expected = reference(input);
-            let actual = catch_unwind(AssertUnwindSafe(|| solution(input)))
-                .map_err(|panic| message(&*panic));
-            let same_kind = best
-                .as_ref()
-                .is_none_or(|best| best.actual.is_ok() == actual.is_ok());
-            let fails = same_kind && actual.as_ref() != Ok(&expected);
-            if fails
-                && best
-                    .as_ref()
-                    .is_none_or(|best| input.compare(&best.input).is_lt())
-            {
-                best = Some(Counterexample {
-                    input: input.clone(),
-                    expected,
-                    actual,
-                });
+            let actual = catch_unwind(AssertUnwindSafe(|| solution(input))).map_err(message_of);
+            (actual.as_ref() != Ok(&expected)).then(|| Counterexample {
+                input: input.clone(),
+                expected,
+                actual,
+            })
+        };
+        let Some(first) = self.first(&mut judge)? else {
+            return Ok(None);
+        };
+        let (start, panicked) = (first.input.clone(), first.actual.is_err());
+        // The answers are kept as they were seen, since a second run might not repeat them.
+        let mut best = first;
+        self.spec.shrink_by(start, self.seed, |input| {
+            let failure = judge(input).filter(|failure| failure.actual.is_err() == panicked);
+            let fails = failure.is_some();
+            if let Some(simpler) = failure.filter(|_| input.0.compare(&best.input.0).is_lt()) {
+                best = simpler;
             }
-            fails
-        })?;
-        Ok(best)
+            Some(fails)
+        });
+        Ok(Some(best))
+    }
+
+    /// Looks for an input that `fails`, and shrinks it.
+    ///
+    /// # Errors
+    ///
+    /// If valid inputs cannot be generated.
+    pub fn find(&self, mut fails: impl FnMut(&Input) -> bool) -> Result<Option<Input>, Error> {
+        let first = self.first(|input| fails(input).then(|| input.clone()))?;
+        Ok(first.map(|start| {
+            self.spec
+                .shrink_by(start, self.seed, |input| Some(fails(input)))
+        }))
+    }
+
+    fn first<F>(&self, mut judge: impl FnMut(&Input) -> Option<F>) -> Result<Option<F>, Error> {
+        let (mut tried, mut misses) = (0, 0);
+        for (class, index) in self.largest.schedule() {
+            if tried == self.cases {
+                break;
+            }
+            match self.spec.draw(self.seed, class, index) {
+                Ok(input) => match judge(&input) {
+                    None => (tried, misses) = (tried + 1, 0),
+                    failure => return Ok(failure),
+                },
+                Err(_) if misses < MISSES => misses += 1,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(None)
     }
 }
 
-fn message(panic: &(dyn Any + Send)) -> String {
-    let text = panic
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or(panic.downcast_ref::<&str>().copied());
-    text.unwrap_or("a panic with no message").to_owned()
+fn message_of(payload: Box<dyn Any + Send>) -> String {
+    let fixed = payload.downcast_ref::<&str>().copied();
+    let formatted = payload.downcast_ref::<String>().map(String::as_str);
+    fixed.or(formatted).unwrap_or("no message").to_owned()
 }
 
 impl<T: fmt::Debug> fmt::Display for Counterexample<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "input:\n{}expected: {:?}\n", self.input, self.expected)?;
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "input:\n{}expected: {:?}\n",
+            self.input, self.expected
+        )?;
         match &self.actual {
-            Ok(actual) => write!(f, "actual: {actual:?}"),
-            Err(message) => write!(f, "panicked: {message}"),
+            Ok(answer) => write!(formatter, "actual: {answer:?}"),
+            Err(message) => write!(formatter, "panicked: {message}"),
         }
     }
 }

@@ -1,112 +1,137 @@
 //! A spec as a proptest strategy that shrinks with our shrinker.
 //!
-//! proptest asks for one candidate at a time, while the shrinker calls a predicate. So the shrinker
-//! runs on a thread of its own and waits there for each verdict.
+//! proptest asks for one candidate at a time, while our shrinker calls a test. So the shrinker
+//! runs on a thread of its own, and each of its calls waits for proptest's next verdict.
 
-use std::fmt;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread;
+use std::thread::{self, JoinHandle};
 
-use proptest::prelude::Rng;
+use proptest::prelude::any;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use crate::generate::{Generator, schedule};
-use crate::shrink::{Probe, shrink};
-use crate::spec::{Input, Spec};
+use super::{Input, Size, Spec};
 
-/// Inputs are drawn from this many positions of a hunt's schedule, so all sizes come in the same shares.
-const POSITIONS: u64 = 1024;
+/// Inputs are drawn from so many at the start of a hunt's order.
+const POSITIONS: u64 = 4096;
+const ATTEMPTS: usize = 20;
 
-/// The state of shrinking one input under proptest. It is of no use by itself.
-pub struct InputTree {
-    generator: Generator,
-    seed: u64,
-    current: Input,
-    /// The simplest input known to fail.
-    best: Input,
-    stage: Stage,
+/// A proptest [`Strategy`] for valid inputs. [`Spec::strategy`] makes one.
+#[derive(Clone, Debug)]
+#[must_use = "strategies do nothing unless used"]
+pub struct InputStrategy {
+    spec: Spec,
+    largest: Size,
 }
 
-enum Stage {
-    Generated,
-    /// Dropping the channels ends the thread.
-    Shrinking {
-        candidates: Receiver<Input>,
-        verdicts: Sender<Probe>,
-        best_ran_last: bool,
-    },
-    Finished,
+impl Spec {
+    /// A proptest strategy for inputs up to [`Size::Medium`].
+    pub fn strategy(&self) -> InputStrategy {
+        InputStrategy {
+            spec: self.clone(),
+            largest: Size::Medium,
+        }
+    }
 }
 
-impl Strategy for Spec {
-    type Tree = InputTree;
-    type Value = Input;
+impl InputStrategy {
+    /// The largest size to generate.
+    pub fn up_to(self, largest: Size) -> Self {
+        Self { largest, ..self }
+    }
 
-    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let generator = Generator::new(self).map_err(|error| error.to_string())?;
-        let seed = runner.rng().next_u64();
-        let (class, index) = schedule(runner.rng().next_u64() % POSITIONS);
-        let input = generator
-            .input(seed, class, index)
+    fn draw(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let (seed, position) = (any::<u64>(), 0..POSITIONS as usize)
+            .new_tree(runner)?
+            .current();
+        let (class, index) = self
+            .largest
+            .schedule()
+            .nth(position)
+            .expect("a schedule has no end");
+        let input = self
+            .spec
+            .draw(seed, class, index)
             .map_err(|error| error.to_string())?;
         Ok(InputTree {
-            generator,
-            seed,
-            current: input.clone(),
-            best: input,
-            stage: Stage::Generated,
+            current: input,
+            state: State::Fresh(self.spec.clone(), seed),
         })
     }
 }
 
-impl InputTree {
-    fn start(&mut self) {
-        let ((offer, candidates), (verdicts, verdict)) = (channel(), channel());
-        let (generator, start, seed) = (self.generator.clone(), self.best.clone(), self.seed);
-        thread::spawn(move || {
-            let mut ask = |candidate: &Input| {
-                offer
-                    .send(candidate.clone())
-                    .ok()
-                    .and_then(|()| verdict.recv().ok())
-                    .unwrap_or(Probe::Stop)
-            };
-            shrink(&generator, start, seed, &mut ask);
-        });
-        self.stage = Stage::Shrinking {
-            candidates,
-            verdicts,
-            best_ran_last: true,
-        };
-    }
+impl Strategy for InputStrategy {
+    type Tree = InputTree;
+    type Value = Input;
 
-    /// Hands on the verdict on the current input, if it is a candidate, and moves to the next.
-    fn advance(&mut self, verdict: Option<Probe>) -> bool {
-        let Stage::Shrinking {
-            candidates,
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let early = (1..ATTEMPTS).find_map(|_| self.draw(runner).ok());
+        early.map_or_else(|| self.draw(runner), Ok)
+    }
+}
+
+/// The [`ValueTree`] of an [`InputStrategy`].
+#[derive(Debug)]
+pub struct InputTree {
+    current: Input,
+    state: State,
+}
+
+#[derive(Debug)]
+enum State {
+    Fresh(Spec, u64),
+    Shrinking(Shrinker),
+    Done,
+}
+
+/// Dropping this closes the channels, which ends the thread.
+#[derive(Debug)]
+struct Shrinker {
+    verdicts: Sender<bool>,
+    candidates: Receiver<Input>,
+    thread: JoinHandle<Input>,
+}
+
+impl Shrinker {
+    fn start(spec: Spec, input: Input, seed: u64) -> Self {
+        let (verdicts, verdict) = channel();
+        let (offer, candidates) = channel();
+        let thread = thread::spawn(move || {
+            spec.shrink_by(input, seed, |candidate| {
+                offer.send(candidate.clone()).ok()?;
+                verdict.recv().ok()
+            })
+        });
+        Self {
             verdicts,
-            best_ran_last,
-        } = &mut self.stage
-        else {
-            return false;
-        };
-        if verdict == Some(Probe::Fails) {
-            *best_ran_last = self.current.compare(&self.best).is_lt();
-            if *best_ran_last {
-                self.best = self.current.clone();
-            }
+            candidates,
+            thread,
         }
-        if verdict.is_none_or(|verdict| verdicts.send(verdict).is_ok())
-            && let Ok(candidate) = candidates.recv()
-        {
-            self.current = candidate;
+    }
+}
+
+impl InputTree {
+    /// Takes the verdict on the current input and moves on. Returns whether the input changed.
+    fn advance(&mut self, failed: bool) -> bool {
+        let shrinker = match std::mem::replace(&mut self.state, State::Done) {
+            State::Fresh(spec, seed) if failed => Shrinker::start(spec, self.current.clone(), seed),
+            State::Shrinking(shrinker) => {
+                // If the thread has gone, joining it below tells why.
+                let _ = shrinker.verdicts.send(failed);
+                shrinker
+            }
+            idle => {
+                self.state = idle;
+                return false;
+            }
+        };
+        if let Ok(candidate) = shrinker.candidates.recv() {
+            (self.current, self.state) = (candidate, State::Shrinking(shrinker));
             return true;
         }
-        // proptest shows the message of the last failure, which should be that of the input it shows.
-        let run_again = !*best_ran_last;
-        (self.current, self.stage) = (self.best.clone(), Stage::Finished);
-        run_again
+        let best =
+            (shrinker.thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        std::mem::replace(&mut self.current, best) != self.current
     }
 }
 
@@ -118,24 +143,10 @@ impl ValueTree for InputTree {
     }
 
     fn simplify(&mut self) -> bool {
-        if matches!(self.stage, Stage::Generated) {
-            self.start();
-            return self.advance(None);
-        }
-        self.advance(Some(Probe::Fails))
+        self.advance(true)
     }
 
     fn complicate(&mut self) -> bool {
-        // Within a tuple, returning false would leave a passing value standing until the next step.
-        let was_shrinking = matches!(self.stage, Stage::Shrinking { .. });
-        self.advance(Some(Probe::Passes)) || was_shrinking
-    }
-}
-
-impl fmt::Debug for InputTree {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("InputTree")
-            .field("current", &self.current)
-            .finish_non_exhaustive()
+        self.advance(false)
     }
 }
