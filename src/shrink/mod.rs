@@ -3,6 +3,8 @@
 //! Passes only propose edited tables. The generator repairs each into a valid input, and
 //! `Shrinker::try_input` alone decides what is run and what is kept.
 
+mod anatomy;
+mod axis;
 mod edit;
 mod probe;
 mod rows;
@@ -13,12 +15,14 @@ use std::collections::HashMap;
 
 use crate::generate::{Generator, Random};
 use crate::spec::{Input, Model, Table};
+use anatomy::Anatomy;
 pub(crate) use probe::{Probe, Shrunk};
 
 struct Shrinker<'a> {
     generator: &'a Generator,
     model: &'a Model,
     test: &'a mut dyn FnMut(&Input) -> Probe,
+    anatomy: &'a Anatomy,
     random: Random,
     best: Input,
     /// Whether each input that was run failed, by its fingerprint.
@@ -52,10 +56,12 @@ pub(crate) fn shrink(
             cut_short: false,
         };
     };
+    let anatomy = Anatomy::of(generator.model());
     let mut shrinker = Shrinker {
         generator,
         model: generator.model(),
         test,
+        anatomy: &anatomy,
         random: Random::new(&[seed]),
         verdicts: HashMap::from([(best.table().fingerprint(), true)]),
         best,
@@ -74,26 +80,37 @@ pub(crate) fn shrink(
 impl Shrinker<'_> {
     /// Big steps first, since a failing run may be a slow one; values last, since they matter least.
     fn run(&mut self) {
+        self.leap();
         self.descend();
         self.search_smaller();
-        loop {
-            let before = self.best.measure();
-            if !self.lower_values() || !self.descend() || self.best.measure() == before {
-                break;
-            }
-        }
+        while self.lower_values() && self.descend() {}
     }
 
     /// Makes the input smaller until no single move does. True if any did.
     fn descend(&mut self) -> bool {
         let before = self.best.measure();
         loop {
-            let round = self.best.measure();
-            self.delete_rows();
-            self.lower_sizes();
-            self.delete_positions();
-            if self.best.measure() == round && !self.merge_rows() {
-                return round < before;
+            self.cut();
+            if !self.merge_rows() {
+                return self.best.measure() < before;
+            }
+        }
+    }
+
+    /// The plain deletions, until none works.
+    fn cut(&mut self) {
+        let passes = [Self::delete_rows, Self::lower_sizes, Self::delete_positions];
+        let mut idle = 0;
+        for pass in passes.into_iter().cycle() {
+            let before = self.best.measure();
+            pass(self);
+            idle = if self.best.measure() == before {
+                idle + 1
+            } else {
+                0
+            };
+            if idle == passes.len() {
+                break;
             }
         }
     }

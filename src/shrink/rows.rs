@@ -3,36 +3,41 @@
 use std::ops::Range;
 
 use super::Shrinker;
-use super::edit::{self, Axis, Orphans};
-use crate::spec::{Expr, Kind, ScopeId, VarId};
+use super::axis::{Axis, Orphans};
+use super::edit;
+use crate::spec::{ScopeId, Table, VarId};
 
-/// A pass gives up on smaller chunks after this many runs in a row have kept nothing.
-const PATIENCE: usize = 48;
+/// A sequence up to this long has every chunk tried, down to single rows.
+const THOROUGH: i128 = 128;
+/// In a longer one, so many chunks in a row that cannot go mean that its length is what matters.
+const MISSES: usize = 24;
+/// Of a size that stands in many cases, only the first so many are worked on.
+const CELLS: usize = 32;
 
 impl Shrinker<'_> {
-    /// Tries to take chunks out of a sequence, halves first. `length` is measured anew after each cut.
+    /// Takes chunks out of a sequence, halves first. `length` is measured anew after each cut.
     fn cut_chunks(
         &mut self,
         length: impl Fn(&Self) -> i128,
         mut cut: impl FnMut(&mut Self, Range<i128>) -> bool,
     ) {
         let mut chunk = (length(self) + 1) / 2;
-        let mut last_kept = (self.runs, 0);
-        while chunk > 0 {
-            let mut end = length(self);
+        let mut patience = MISSES;
+        while chunk > 0 && !self.is_over() {
+            let (mut end, mut misses) = (length(self), 0);
             while end > 0 {
-                last_kept.1 += 1;
-                if self.is_over()
-                    || self.runs > last_kept.0 + PATIENCE
-                    || last_kept.1 > PATIENCE * 8
-                {
-                    return;
+                if misses >= patience && length(self) > THOROUGH {
+                    // Trying only the last chunk of each size is a binary search on the length.
+                    patience = 1;
+                    break;
                 }
                 let start = (end - chunk).max(0);
-                if cut(self, start..end) {
-                    last_kept = (self.runs, 0);
-                }
+                let was_cut = cut(self, start..end);
+                misses = if was_cut { 0 } else { misses + 1 };
                 end = start.min(length(self));
+                if was_cut && chunk > 1 && chunk >= length(self) {
+                    break;
+                }
             }
             chunk = if chunk == 1 {
                 0
@@ -42,25 +47,10 @@ impl Shrinker<'_> {
         }
     }
 
-    /// Whether a scope's count is free of other things: the sharks of `M lines`, but not the rows of a grid.
-    fn is_list(&self, scope: ScopeId) -> bool {
-        let count = &self.model.scopes[scope].count;
-        let parent = self.model.scopes[scope].parent;
-        !count.has(|part| matches!(part, Expr::Took(..)))
-            && count.vars().iter().any(|&var| {
-                let axis = Axis::of(self.model, var);
-                self.model.vars[var].scope == parent
-                    && (axis.scopes.len() <= 1 && axis.pointers.is_empty())
-            })
-    }
-
     /// Deletes rows of lists, outer ones first: `3 / 5 7 9` becomes `1 / 7`.
     pub(super) fn delete_rows(&mut self) {
         let model = self.model;
-        for scope in (1..model.scopes.len())
-            .filter(|&scope| self.is_list(scope))
-            .collect::<Vec<_>>()
-        {
+        for &scope in &self.anatomy.lists {
             self.cut_chunks(
                 |this| this.table().len(scope) as i128,
                 |this, chunk| {
@@ -72,111 +62,123 @@ impl Shrinker<'_> {
         }
     }
 
-    fn size_cells(&self) -> Vec<(VarId, usize)> {
-        let sizes = (0..self.model.vars.len()).filter(|&var| {
-            self.model.vars[var].is_size
-                || self.model.vars[var]
-                    .text()
-                    .is_some_and(|(_, p)| !p.is_fixed)
-        });
-        sizes
-            .flat_map(|var| (0..self.table().cells(var).min(PATIENCE)).map(move |cell| (var, cell)))
-            .collect()
-    }
-
     /// Deletes positions of a size and renumbers what points into it. This crops boards, contracts
     /// the edges of trees, and repairs ranges.
     pub(super) fn delete_positions(&mut self) {
-        let model = self.model;
-        for (size, cell) in self.size_cells() {
-            let axis = Axis::of(model, size);
-            if axis.pointers.is_empty() && axis.scopes.iter().all(|&(scope, _)| self.is_list(scope))
-            {
-                continue;
+        for axis in &self.anatomy.axes {
+            for cell in 0..self.table().cells(axis.size).min(CELLS) {
+                self.crop(axis, cell);
             }
-            let length = |this: &Self| {
-                if cell < this.table().cells(size) {
-                    this.table().get(size, cell)
-                } else {
-                    0
-                }
-            };
-            let delete = |this: &mut Self, gaps: &[Range<i128>], orphans| {
-                let left = length(this) - gaps.iter().map(|gap| gap.end - gap.start).sum::<i128>();
-                left >= model.bounds[size].low
-                    && left < length(this)
-                    && this.try_edit(|table| axis.delete(model, table, cell, gaps, orphans))
-            };
-            if !axis.pointers.is_empty() && length(self) > 0 {
-                let used = axis.used(model, self.table(), cell);
-                let starts = [0]
-                    .into_iter()
-                    .chain(used.iter().map(|position| position + 1));
-                let unused: Vec<_> = starts
-                    .zip(used.iter().copied().chain([length(self)]))
-                    .map(|(start, end)| start.max(0)..end)
-                    .filter(|gap| !gap.is_empty())
-                    .collect();
-                delete(self, &unused, Orphans::Move);
-            }
-            self.cut_chunks(length, |this, chunk| {
-                let gaps = [chunk];
-                delete(this, &gaps, Orphans::Move)
-                    || !axis.pointers.is_empty() && delete(this, &gaps, Orphans::Delete)
-            });
         }
+    }
+
+    fn crop(&mut self, axis: &Axis, cell: usize) {
+        let model = self.model;
+        let length = |this: &Self| {
+            if cell < this.table().cells(axis.size) {
+                this.table().get(axis.size, cell)
+            } else {
+                0
+            }
+        };
+        let delete = |this: &mut Self, gaps: &[Range<i128>], orphans| {
+            let left = length(this) - gaps.iter().map(|gap| gap.end - gap.start).sum::<i128>();
+            (model.bounds[axis.size].low..length(this)).contains(&left)
+                && this.try_edit(|table| axis.delete(model, table, cell, gaps, orphans))
+        };
+        if axis.pointers.is_empty() {
+            return self.cut_chunks(length, |this, chunk| delete(this, &[chunk], Orphans::Move));
+        }
+        if length(self) > 0 {
+            delete(self, &axis.unused(model, self.table(), cell), Orphans::Move);
+        }
+        self.cut_chunks(length, |this, chunk| {
+            let gaps = [chunk];
+            [Orphans::Move, Orphans::Delete, Orphans::Ignore]
+                .into_iter()
+                .any(|orphans| delete(this, &gaps, orphans))
+        });
     }
 
     /// Lowers the sizes that count nothing, such as a number of rounds.
     pub(super) fn lower_sizes(&mut self) {
-        for (size, cell) in self.size_cells() {
-            if !self.model.vars[size].counts
-                && self.model.vars[size].is_size
-                && cell < self.table().cells(size)
-            {
-                self.lower_together(&[(size, cell)]);
+        let anatomy = self.anatomy;
+        for &size in anatomy
+            .sizes
+            .iter()
+            .filter(|&&size| !self.model.vars[size].counts)
+        {
+            for cell in 0..self.table().cells(size).min(CELLS) {
+                self.lower(&[(size, cell)]);
             }
         }
     }
 
-    /// Deletes a row and adds its amount to another, or deletes two rows that only go together, as
-    /// brackets do. True if the input became smaller.
+    /// Deletes rows while making up for them elsewhere. True if the input became smaller.
     pub(super) fn merge_rows(&mut self) -> bool {
-        let model = self.model;
-        let lists: Vec<ScopeId> = (1..model.scopes.len())
-            .filter(|&scope| self.is_list(scope))
-            .collect();
-        lists.into_iter().any(|scope| {
-            let rows = self.table().len(scope);
-            let is_amount = |&var: &VarId| model.vars[var].is_number() && !model.vars[var].counts;
+        let (model, anatomy) = (self.model, self.anatomy);
+        let on_axes = anatomy
+            .axes
+            .iter()
+            .flat_map(|axis| &axis.scopes)
+            .map(|&(scope, _)| scope);
+        anatomy.lists.iter().copied().chain(on_axes).any(|scope| {
+            let is_amount = |var: &&VarId| {
+                model.vars[**var].is_number()
+                    && anatomy.values.contains(var)
+                    && model.systems[**var].follows().is_empty()
+            };
             let amounts: Vec<VarId> = model.scopes[scope]
                 .vars
                 .iter()
-                .copied()
                 .filter(is_amount)
+                .copied()
                 .collect();
-            let has_letters = model.scopes[scope]
-                .vars
-                .iter()
-                .any(|&var| matches!(model.vars[var].kind, Kind::Letter(_)));
-            let pairs = (1..rows)
-                .flat_map(|distance| (distance..rows).rev().map(move |row| (row, row - distance)));
-            self.limited(if has_letters { 24 } else { 10 }, |this| {
-                pairs.take(400).any(|(gone, other)| {
-                    let merged = |table: &mut crate::spec::Table| {
-                        amounts.iter().for_each(|&var| {
-                            table.set(var, other, table.get(var, other) + table.get(var, gone))
-                        });
-                        edit::delete_rows(model, table, scope, |row| row == gone);
-                    };
-                    amounts.len() == 1 && this.try_edit(merged)
-                        || rows > 2
-                            && this.try_edit(|table| {
-                                edit::delete_rows(model, table, scope, |row| {
-                                    row == gone || row == other
-                                })
+            self.table().len(scope) > 1
+                && (amounts.iter().any(|&var| self.inflate(scope, var))
+                    || self.pair_off(scope, &amounts))
+        })
+    }
+
+    /// Puts a column on its far limit, so that fewer rows overflow a sum: `4 / 6e8 6e8 6e8 6e8` becomes `3 / 1e9 1e9 1e9`.
+    fn inflate(&mut self, scope: ScopeId, var: VarId) -> bool {
+        let (model, rows) = (self.model, self.table().len(scope));
+        let bounds = model.bounds[var];
+        let total = self
+            .table()
+            .column(var)
+            .map(|value| value as f64)
+            .sum::<f64>();
+        let far = if total < 0.0 { bounds.low } else { bounds.high };
+        // Small values are not what overflows.
+        total.abs() * 4.0 >= far.abs() as f64
+            && far.abs() > 9
+            && self.try_edit(|table| {
+                (0..rows).for_each(|row| table.set(var, row, far));
+                edit::delete_rows(model, table, scope, |row| row + 1 == rows);
+            })
+    }
+
+    /// Deletes a row and adds its amount to another, or deletes two that only go together, as brackets do.
+    fn pair_off(&mut self, scope: ScopeId, amounts: &[VarId]) -> bool {
+        let (model, rows) = (self.model, self.table().len(scope));
+        let pairs = (1..rows)
+            .flat_map(|distance| (distance..rows).rev().map(move |row| (row, row - distance)));
+        self.limited(4 + rows.min(20), |this| {
+            pairs.take(400).any(|(gone, other)| {
+                let merged = |table: &mut Table| {
+                    amounts.iter().for_each(|&var| {
+                        table.set(var, other, table.get(var, other) + table.get(var, gone))
+                    });
+                    edit::delete_rows(model, table, scope, |row| row == gone);
+                };
+                !amounts.is_empty() && this.try_edit(merged)
+                    || rows > 2
+                        && this.try_edit(|table| {
+                            edit::delete_rows(model, table, scope, |row| {
+                                row == gone || row == other
                             })
-                })
+                        })
             })
         })
     }
