@@ -64,7 +64,9 @@ impl Build<'_> {
             .with(self.command(bundle, &flags, host, &Rescue::default()))
             .with(rescue_files.map(|(_, contents)| contents))
             .with(&bundle.files.inputs)
-            .with([hosts::NODE_PRELUDE]);
+            .with([hosts::NODE_PRELUDE])
+            // Outside the sandbox a compiler may have read anything.
+            .with(self.access.as_ref().map(|_| "sandbox"));
         let made = self.cache.get_or_make(&key, |entry| {
             if !self.language.compile.words().is_empty() {
                 self.compile_into(entry, bundle, flags, host)?;

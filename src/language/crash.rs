@@ -51,7 +51,7 @@ impl Sources {
         for file in &self.files {
             // A JVM stack trace has the bare name.
             let bare = file.staged.rsplit('/').next().unwrap_or_default();
-            message = (message.replace(&format!("({bare}:"), &format!("({}:", file.staged)))
+            message = (message.replace(&format!("({bare}"), &format!("({}", file.staged)))
                 .replace(&file.staged, &file.shown);
         }
         message

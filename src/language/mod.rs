@@ -27,5 +27,4 @@ pub(crate) use crash::CrashSite;
 pub(crate) use options::{BuildError, BuildOptions, Source};
 pub(crate) use program::Program;
 pub(crate) use runner::{Request, Runner};
-pub(crate) use table::ConfigError;
 pub(crate) use toolbox::{Toolbox, Toolchain};

@@ -119,10 +119,10 @@ impl Scratch {
         fs::metadata(&self.path).map_or(0, |folder| folder.dev())
     }
 
-    /// Whether its files and `more` bytes fill it. What cannot be measured counts as full.
-    pub(super) fn is_full(&self, more: u64) -> bool {
+    /// Whether its files and `more` bytes fill it. `None` if a folder in it cannot be listed.
+    pub(super) fn is_full(&self, more: u64) -> Option<bool> {
         if more == 0 && self.is_empty().unwrap_or(false) {
-            return false;
+            return Some(false);
         }
         let mut used = more;
         let mut folders = vec![self.path.clone()];
@@ -130,20 +130,20 @@ impl Scratch {
             let entries = match fs::read_dir(folder) {
                 Ok(entries) => entries,
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-                Err(_) => return true,
+                Err(_) => return None,
             };
             for entry in entries.flatten() {
                 let Ok(file) = entry.metadata() else { continue };
                 used += (file.blocks() * 512).max(BYTES_PER_ENTRY);
                 if used >= self.capacity {
-                    return true;
+                    return Some(true);
                 }
                 if file.is_dir() {
                     folders.push(entry.path());
                 }
             }
         }
-        used >= self.capacity
+        Some(used >= self.capacity)
     }
 }
 

@@ -104,7 +104,7 @@ impl Watch {
                 return Some(Stop::Ending(Ending::OutputLimit));
             }
         }
-        scratch.is_full(0).then_some(Stop::ScratchFull)
+        scratch.is_full(0)?.then_some(Stop::ScratchFull)
     }
 
     fn tick(&mut self, family: &mut Family, scratch: &Scratch) -> Option<Stop> {
@@ -121,7 +121,8 @@ impl Watch {
         {
             Some(Stop::Ending(Ending::TimeLimit))
         } else if self.ticks.is_multiple_of(TICKS_PER_DISK_CHECK)
-            && scratch.is_full(family.deleted_bytes(scratch.device()))
+            // A folder that we cannot look into could grow without end.
+            && scratch.is_full(family.deleted_bytes(scratch.device())) != Some(false)
         {
             Some(Stop::ScratchFull)
         } else {
