@@ -42,7 +42,7 @@ struct Check<'a> {
 }
 
 pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
-    let (questions, complaints) = questions(hunt)?;
+    let questions = questions(hunt)?;
     let check = Check {
         hunt,
         news: Mutex::default(),
@@ -91,17 +91,14 @@ pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
             Standing::Settled(outcome) => Some(*outcome),
             Standing::Passing(_) => None,
         });
-    let mut outcomes: Vec<Outcome> = settled.collect();
-    for outcome in outcomes.iter_mut().filter(|outcome| outcome.cases > 0) {
-        outcome.notes.extend(complaints.iter().cloned());
-    }
+    let outcomes = settled.collect();
     let trouble = lock(&check.trouble).take();
     Ok(Checked { outcomes, trouble })
 }
 
 /// The inputs that every submission gets. The corpus comes last: it grows from run to run, and a
 /// submission's verdict is that of its first failure.
-fn questions(hunt: &Hunt) -> Result<(Vec<Question>, Vec<String>)> {
+fn questions(hunt: &Hunt) -> Result<Vec<Question>> {
     let (jury, settings) = (hunt.jury, hunt.settings);
     let stored = if settings.replay {
         hunt.stored()?
@@ -119,8 +116,8 @@ fn questions(hunt: &Hunt) -> Result<(Vec<Question>, Vec<String>)> {
         }));
     }
     let generated = parallel::map(settings.jobs, &tickets, |ticket| {
-        let mut case = jury.generate(settings.seed, ticket.stream, ticket.nth)?;
-        let question = case.take().map(|case| jury.question(case, Effort::Quick));
+        let case = jury.generate(settings.seed, ticket.stream, ticket.nth)?;
+        let question = case.map(|case| jury.question(case, Effort::Quick));
         question.transpose()
     });
     let generated = generated.into_iter().collect::<Result<Vec<_>>>()?;
@@ -140,7 +137,7 @@ fn questions(hunt: &Hunt) -> Result<(Vec<Question>, Vec<String>)> {
         .repetition()
         .iter()
         .for_each(|warning| hunt.observer.warn(warning));
-    Ok((questions, stored.complaints))
+    Ok(questions)
 }
 
 impl Check<'_> {

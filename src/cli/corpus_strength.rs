@@ -84,17 +84,10 @@ impl Replay {
             ..Settings::without_search(&self.judge, &FindingFlags::default())
         };
         let outcomes = setup::with_hunt(&problem, &self.judge, &settings, &[], console, |hunt| {
-            // With no solution at all, the stored answers are still worth checking.
-            let own = if problem.solutions.is_empty() {
-                problem.reference.as_slice()
-            } else {
-                &problem.solutions
-            };
-            hunt.replay(
-                &setup::solutions_or(hunt, &named, own)?,
-                &hunt.stored()?,
-                Finish::AsFound,
-            )
+            // With no solution at all, the stored answers are still checked.
+            let stored = hunt.stored()?;
+            let solutions = setup::solutions_or(hunt, &named, &problem.solutions)?;
+            hunt.replay(&solutions, &stored, Finish::AsFound)
         })?;
         setup::report(&outcomes, &self.report, Page::Boards, console)
     }

@@ -95,6 +95,7 @@ impl Exit {
     }
 }
 
+/// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
     if let Some(code) = helper_main() {
         return code;

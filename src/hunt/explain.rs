@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::entrant::{Entrant, Manner};
+use super::minimise::hurried_limits;
 use super::ruling::Failure;
 use super::{Hunt, dependence};
 use crate::diagnose::{self, Answer};
@@ -19,17 +20,24 @@ const DEPENDENCE_BUDGET: Duration = Duration::from_secs(3);
 impl Hunt<'_> {
     /// `found` is the input on which the solution first failed.
     pub(super) fn explain(&self, entrant: &Entrant, failure: &Failure, found: &str) -> Explanation {
-        let is_cheap = matches!(
-            failure.verdict,
-            Verdict::WrongAnswer | Verdict::RuntimeError
-        );
-        if !is_cheap {
-            return Explanation::default();
-        }
         self.observer
             .working_on(&format!("looking for the cause in {}", entrant.source.name));
-        let cpu = (failure.attempt.run.cpu * 4).max(entrant.limits.cpu / 4);
-        let limits = entrant.hurried(cpu);
+        let limits = hurried_limits(entrant, failure);
+        let depends_on = || {
+            self.dependence(entrant, failure, limits)
+                .unwrap_or_default()
+        };
+        match failure.verdict {
+            Verdict::WrongAnswer | Verdict::RuntimeError => {}
+            // A time-out that shrank is a hang, which shows under any limit.
+            Verdict::TimeLimit if failure.question.case.text != found || !entrant.is_outside() => {
+                return Explanation {
+                    depends_on: depends_on(),
+                    ..Explanation::default()
+                };
+            }
+            _ => return Explanation::default(),
+        }
         let diagnosis = self.diagnosis(entrant, &[&failure.question.case.text, found]);
         // A wrong answer that a known fault explains is not worth a second build.
         let wants_line = failure.verdict == Verdict::RuntimeError || diagnosis.is_empty();
@@ -51,9 +59,7 @@ impl Hunt<'_> {
                     message,
                 },
             ),
-            depends_on: self
-                .dependence(entrant, failure, limits)
-                .unwrap_or_default(),
+            depends_on: depends_on(),
         }
     }
 
@@ -151,7 +157,8 @@ impl Hunt<'_> {
             let verdict = entrant
                 .attempt(self.jury, &question, limits, Manner::Fast)?
                 .verdict;
-            let is_judged = question.answer.is_some() && verdict != Verdict::TimeLimit;
+            let was_hurried = verdict == Verdict::TimeLimit && failure.verdict != verdict;
+            let is_judged = question.answer.is_some() && !was_hurried;
             Ok(is_judged.then_some(verdict != Verdict::Passed))
         })
     }

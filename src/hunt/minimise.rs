@@ -54,7 +54,8 @@ impl<'a> Minimiser<'a> {
         } else {
             Manner::Fast
         };
-        let Some(shrunk) = self.pass(&original, self.hurried_limits(&original), manner)? else {
+        let Some(shrunk) = self.pass(&original, hurried_limits(self.entrant, &original), manner)?
+        else {
             return self.reconfirmed(original);
         };
         if interrupt::requested() {
@@ -98,20 +99,6 @@ impl<'a> Minimiser<'a> {
             ));
         }
         shrunk
-    }
-
-    /// Limits under which a candidate that hangs or floods costs little.
-    fn hurried_limits(&self, original: &Failure) -> Limits {
-        let (entrant, run) = (self.entrant, &original.attempt.run);
-        let floor = Duration::from_millis(if entrant.is_warm() { 40 } else { 200 });
-        match original.attempt.verdict {
-            Verdict::TimeLimit => entrant.hurried((entrant.limits.cpu / 40).max(floor)),
-            Verdict::OutputLimit => Limits {
-                output: 1 << 20,
-                ..entrant.limits
-            },
-            _ => entrant.hurried((run.cpu * 4).max(entrant.limits.cpu / 10).max(floor * 2)),
-        }
     }
 
     /// One run of the shrinker; None if nothing simpler failed.
@@ -260,5 +247,19 @@ impl<'a> Minimiser<'a> {
             }
         }
         Ok(false)
+    }
+}
+
+/// Limits under which an input like the failure's costs little, even if it hangs or floods.
+pub fn hurried_limits(entrant: &Entrant, failure: &Failure) -> Limits {
+    let floor = Duration::from_millis(if entrant.is_warm() { 40 } else { 200 });
+    let (limit, took) = (entrant.limits.cpu, failure.attempt.run.cpu);
+    match failure.attempt.verdict {
+        Verdict::TimeLimit => entrant.hurried((limit / 40).max(floor)),
+        Verdict::OutputLimit => Limits {
+            output: 1 << 20,
+            ..entrant.limits
+        },
+        _ => entrant.hurried((took * 4).max(limit / 10).max(floor * 2)),
     }
 }

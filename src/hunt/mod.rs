@@ -284,7 +284,7 @@ impl Hunt<'_> {
             Err(Error::usage(
                 "no valid input could be generated, so nothing was judged",
             ))
-        } else if only_large {
+        } else if only_large || self.jury.answers_in_process() {
             Ok(())
         } else {
             let message = "the reference answered no input in time, so nothing could be compared; \

@@ -6,6 +6,7 @@ use super::Settings;
 use crate::error::{Error, Result};
 use crate::generate::{SizeClass, schedule};
 use crate::problem::{Case, Jury, Stream};
+use crate::process::interrupt;
 
 /// A timed hunt opens in the fixed order, which visits the limits early.
 const OPENING_INPUTS: u64 = 400;
@@ -143,6 +144,9 @@ pub fn generated_cases<'a>(
     }
     let mut plan = Plan::new(&streams, settings);
     Ok(move || {
+        if interrupt::requested() {
+            return Err(Error::Interrupted);
+        }
         let tickets = std::iter::from_fn(|| plan.next(Duration::ZERO)).take(MOST_MISSES);
         let mut cases = tickets.map(|ticket| {
             jury.generate(

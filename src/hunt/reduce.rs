@@ -176,7 +176,7 @@ impl Hunt<'_> {
                 other => other.map(|()| Probe::Passes),
             }
         };
-        let budget = self.settings.shrink_time.min(Duration::from_secs(10));
+        let budget = self.settings.shrink_time;
         let input = self
             .reduce(&input, budget, &mut test)
             .map_or(input, |reduced| reduced.text);

@@ -83,7 +83,7 @@ impl<'a> Jury<'a> {
             },
             supply: Supply::default(),
             fixed_generators: Vec::new(),
-            reference: problem.builtin.map(Reference::Builtin),
+            reference: problem.builtin.map(Reference::builtin),
             checker: None,
         };
         if duty == Duty::Generate || duty == Duty::Everything {

@@ -1,5 +1,6 @@
 //! The right answer to an input: from a built-in simulation, or from an outside program.
 
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -7,6 +8,7 @@ use std::time::Duration;
 use super::reach::{Reach, Weight};
 use super::{Case, Origin, Stream};
 use crate::builtin::Builtin;
+use crate::corpus;
 use crate::error::{Error, Result};
 use crate::generate::SizeClass;
 use crate::judge::{Executable, Request, describe_ending, part_limits, sharing_the_machine};
@@ -47,8 +49,14 @@ impl Answer {
 }
 
 pub enum Reference {
-    Builtin(&'static Builtin),
+    Builtin(Simulation),
     Outside(Box<OutsideReference>),
+}
+
+pub struct Simulation {
+    builtin: &'static Builtin,
+    /// The naive answers that took long, by case id: many submissions are slow on the same input.
+    costly: Mutex<HashMap<String, Answer>>,
 }
 
 pub struct OutsideReference {
@@ -61,6 +69,13 @@ pub struct OutsideReference {
 }
 
 impl Reference {
+    pub fn builtin(builtin: &'static Builtin) -> Self {
+        Self::Builtin(Simulation {
+            builtin,
+            costly: Mutex::default(),
+        })
+    }
+
     pub fn outside(name: &str, executable: Executable, time_limit: Duration) -> Self {
         let limits = Limits::new(time_limit, 0);
         let allowed = executable
@@ -90,7 +105,7 @@ impl Reference {
     /// None when the input is beyond the reference's reach.
     pub fn answer(&self, case: &Case, effort: Effort) -> Result<Option<Answer>> {
         match self {
-            Self::Builtin(builtin) => Ok(Some(simulate(builtin, case, effort))),
+            Self::Builtin(simulation) => Ok(Some(simulation.answer(case, effort))),
             Self::Outside(outside) => outside.answer(case, effort),
         }
     }
@@ -115,19 +130,24 @@ impl Reference {
     }
 }
 
-fn simulate(builtin: &Builtin, case: &Case, effort: Effort) -> Answer {
-    let is_tiny = matches!(
-        case.origin,
-        Origin::Generated(Stream::Sized(SizeClass::Tiny), _)
-    );
-    if is_tiny || (builtin.reference_steps)(&case.text) <= AFFORDABLE_STEPS {
-        Answer::new((builtin.reference)(&case.text))
-    } else if effort == Effort::Full {
-        Answer::new(sharing_the_machine(|| (builtin.reference)(&case.text)))
-    } else {
-        Answer {
-            bytes: (builtin.tuned)(&case.text).into_bytes(),
-            by_stand_in: true,
+impl Simulation {
+    fn answer(&self, case: &Case, effort: Effort) -> Answer {
+        let naive = || Answer::new((self.builtin.reference)(&case.text));
+        let is_tiny = matches!(
+            case.origin,
+            Origin::Generated(Stream::Sized(SizeClass::Tiny), _)
+        );
+        if is_tiny || (self.builtin.reference_steps)(&case.text) <= AFFORDABLE_STEPS {
+            naive()
+        } else if effort == Effort::Full {
+            let mut costly = lock(&self.costly);
+            let known = costly.entry(corpus::id_of(&case.text));
+            known.or_insert_with(|| sharing_the_machine(naive)).clone()
+        } else {
+            Answer {
+                bytes: (self.builtin.tuned)(&case.text).into_bytes(),
+                by_stand_in: true,
+            }
         }
     }
 }

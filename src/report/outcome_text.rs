@@ -165,15 +165,10 @@ fn failure(outcome: &Outcome, example: &Counterexample, width: usize) -> String 
     if outcome.cases > 1 && outcome.verdict != Verdict::TimeLimit {
         text += &slowest(outcome, width);
     }
-    let most_lines = if example.save_failed {
-        usize::MAX
-    } else {
-        MOST_LINES
-    };
     let input = if example.save_failed {
         printable(&example.input)
     } else {
-        abridged(&example.input, most_lines)
+        abridged(&example.input, MOST_LINES)
     };
     text += &format!("\n{}\n{input}", paint(BOLD, "Input"));
     text += &outputs(example, outcome.verdict == Verdict::WrongAnswer, width);

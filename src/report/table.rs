@@ -7,6 +7,7 @@ use super::layout::{BOLD, Cell, DIM, DOUBTFUL, columns, megabytes, paint, verdic
 use super::outcome_text::abridged;
 use crate::corpus;
 use crate::outcome::{Outcome, Verdict};
+use crate::text::{counted, printable_line};
 
 pub fn render(outcomes: &[Outcome], width: usize) -> String {
     let mut heading = vec![Cell::text("submission"), Cell::text("verdict")];
@@ -16,13 +17,7 @@ pub fn render(outcomes: &[Outcome], width: usize) -> String {
     rows.extend(outcomes.iter().map(row));
     let mut text = columns(&rows);
     text += &cases(outcomes, width);
-    let remarks: String = outcomes
-        .iter()
-        .map(|outcome| remarks(outcome, width))
-        .collect();
-    if !remarks.is_empty() {
-        text += &format!("\n{remarks}");
-    }
+    text += &remarks(outcomes, width);
     text + "\n" + &wrapped(BOLD, "", &summary(outcomes), width)
 }
 
@@ -85,12 +80,11 @@ fn cases(outcomes: &[Outcome], width: usize) -> String {
             text += &wrapped(
                 DIM,
                 "- ",
-                &format!("{}: {what}", one_line(&outcome.solution)),
+                &format!("{}: {what}", printable_line(&outcome.solution)),
                 width,
             );
-            let mut causes = outcome.explanation.diagnosis.len()
-                + usize::from(outcome.explanation.crash.is_some());
-            causes = causes.min(3);
+            let found = &outcome.explanation;
+            let causes = found.diagnosis.len() + usize::from(found.crash.is_some());
             for sentence in findings::explanation(outcome).iter().take(causes) {
                 text += &wrapped(DIM, "  ", sentence, width);
             }
@@ -100,10 +94,6 @@ fn cases(outcomes: &[Outcome], width: usize) -> String {
         }
     }
     text
-}
-
-fn one_line(text: &str) -> String {
-    crate::text::printable_line(text)
 }
 
 /// An output on one short line.
@@ -121,34 +111,48 @@ fn brief(output: &str) -> String {
     }
 }
 
-/// Why it was not run, and the notes on it.
-fn remarks(outcome: &Outcome, width: usize) -> String {
+/// Each reason and note once, with the files that it is about.
+fn remarks(outcomes: &[Outcome], width: usize) -> String {
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    for outcome in outcomes {
+        for remark in why_not_run(outcome)
+            .into_iter()
+            .chain(outcome.notes.iter().cloned())
+        {
+            let name = printable_line(&outcome.solution);
+            match groups.iter_mut().find(|(known, _)| *known == remark) {
+                Some((_, names)) => names.push(name),
+                None => groups.push((remark, vec![name])),
+            }
+        }
+    }
+    let group = |(remark, names): &(String, Vec<String>)| {
+        wrapped(DIM, "", &names.join(", "), width) + &wrapped(DOUBTFUL, "  - ", remark, width)
+    };
+    let text: String = groups.iter().map(group).collect();
+    if text.is_empty() {
+        text
+    } else {
+        format!("\n{}\n{text}", paint(BOLD, "Notes"))
+    }
+}
+
+fn why_not_run(outcome: &Outcome) -> Option<String> {
     let reason = outcome
         .reason
         .as_deref()
-        .filter(|_| outcome.counterexample.is_none())
-        .map(|reason| {
-            let error = reason
-                .lines()
-                .find(|line| line.to_lowercase().contains("error"));
-            let line = error
-                .filter(|_| outcome.verdict == Verdict::CompileError)
-                .or(reason.lines().next());
-            format!(
-                "{}: {:.300}",
-                outcome.verdict.name(),
-                line.unwrap_or_default()
-            )
-        });
-    let lines = reason.iter().chain(&outcome.notes);
-    let body: String = lines
-        .map(|line| wrapped(DOUBTFUL, "  - ", line, width))
-        .collect();
-    if body.is_empty() {
-        body
-    } else {
-        format!("{}\n{body}", paint(BOLD, &outcome.solution))
-    }
+        .filter(|_| outcome.counterexample.is_none())?;
+    let error = reason
+        .lines()
+        .find(|line| line.to_lowercase().contains("error"));
+    let line = error
+        .filter(|_| outcome.verdict == Verdict::CompileError)
+        .or(reason.lines().next());
+    Some(format!(
+        "{}: {:.300}",
+        outcome.verdict.name(),
+        line.unwrap_or_default()
+    ))
 }
 
 fn summary(outcomes: &[Outcome]) -> String {
@@ -162,7 +166,7 @@ fn summary(outcomes: &[Outcome]) -> String {
         .collect();
     format!(
         "{}: {}.",
-        crate::text::counted(outcomes.len() as u64, "file"),
+        counted(outcomes.len() as u64, "file"),
         counts.join(", ")
     )
 }

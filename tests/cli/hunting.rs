@@ -225,12 +225,11 @@ fn a_slow_solution_is_reported_with_its_large_input() {
 fn the_terminal_report_reads_well_at_80_columns() {
     let here = Workspace::new();
     here.write("case.in", "2 4 1\n1 2 8 3 1\n");
-    insta::assert_snapshot!(
-        "shrunk",
-        here.run("shrink 17143 fault:period-2l case.in --seed 1")
-            .exits(1)
-            .stdout
-    );
+    let shrunk = here
+        .run("shrink 17143 fault:period-2l case.in --seed 1")
+        .exits(1)
+        .stdout;
+    insta::assert_snapshot!("shrunk", shrunk);
     here.write("bad.in", "2 4 1\n1 5 8 3 1\n");
     insta::assert_snapshot!(
         "validated",

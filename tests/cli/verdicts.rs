@@ -211,7 +211,7 @@ fn a_broken_reference_is_exit_3_with_a_small_input() {
             format!("{READ}if n >= 3: {flaw}\nprint(sum(a))\n"),
         );
         let ran = here
-            .run("hunt sum mine.py --cases 300 --seed 1 --json")
+            .run("hunt sum mine.py --cases 300 --seed 1 --limit 'n<=3; a<=2' --json")
             .exits(3)
             .says(message);
         assert_eq!(ran.json()["error"]["input"], "3\n1 1 1\n");
