@@ -237,7 +237,7 @@ impl Problem {
             validators: all(layout.validators),
             checker: layout
                 .checker
-                .map(|(part, convention)| (part.into(), Some(convention))),
+                .map(|(part, convention)| (part.into(), convention)),
             tests: layout.tests,
             solutions: all(layout.solutions),
             wrong: all(layout.wrong),

@@ -156,7 +156,9 @@ impl Package<'_> {
 
         let args = [files::words(&self.settings["validator_flags"]), shared].concat();
         match self.find_checker()? {
-            Some(part) => self.layout.checker = Some((Part { args, ..part }, Convention::Icpc)),
+            Some(part) => {
+                self.layout.checker = Some((Part { args, ..part }, Some(Convention::Icpc)))
+            }
             None => self.layout.comparison = default_comparison(&args, &self.file)?,
         }
         Ok(())

@@ -27,7 +27,8 @@ pub(crate) struct Layout {
     /// Programs that print one input whatever the seed, each with its answer file if it has one.
     pub fixed_generators: Vec<(Part, Option<PathBuf>)>,
     pub validators: Vec<Part>,
-    pub checker: Option<(Part, Convention)>,
+    /// With its convention, where the folder says which it follows.
+    pub checker: Option<(Part, Option<Convention>)>,
     /// The problem has many right answers but no checker, so comparing would fail right programs.
     pub lacks_checker: bool,
     /// Samples come first.

@@ -54,10 +54,10 @@ pub(super) fn read(folder: &Path, entries: &[PathBuf]) -> Result<Layout, LayoutE
     let tolerance = (settings.tolerance)
         .map(|error| super::tolerance(error, &file))
         .transpose()?;
-    let convention = match settings.checker_convention {
-        Some(CheckerConvention::Icpc) => Convention::Icpc,
-        Some(CheckerConvention::Testlib) | None => Convention::Testlib,
-    };
+    let convention = settings.checker_convention.map(|stated| match stated {
+        CheckerConvention::Icpc => Convention::Icpc,
+        CheckerConvention::Testlib => Convention::Testlib,
+    });
     let programs = programs_among(entries);
     let mut layout = Layout {
         name: settings.name.unwrap_or_default(),

@@ -60,7 +60,7 @@ fn add_file(layout: &mut Layout, path: &Path, settings: &Yaml) {
         (_, "singlegen") => layout.fixed_generators.push((part, answer(path))),
         (_, "validator") => layout.validators.push(part),
         (_, "checker") if layout.checker.is_none() => {
-            layout.checker = Some((part, Convention::Testlib));
+            layout.checker = Some((part, Some(Convention::Testlib)));
         }
         _ if path.is_file() && (name.starts_with("testcase") || name.contains(".in")) => {
             layout.tests.push(TestFile {

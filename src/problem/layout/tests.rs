@@ -63,7 +63,7 @@ fn our_own_folder_gives_each_file_its_role() {
     let tests = [("samples/1.in", true, true), ("test/a.in", false, false)];
     assert_eq!(tests_of(&layout), tests);
     assert!(layout.notes[0].starts_with("samples/2.txt is not used"));
-    assert_eq!(layout.checker.unwrap().1, Convention::Icpc);
+    assert_eq!(layout.checker.unwrap().1, Some(Convention::Icpc));
 }
 
 #[test]
