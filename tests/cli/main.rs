@@ -15,5 +15,6 @@ mod packages;
 mod sandbox;
 mod scene;
 mod support;
+mod tutorial;
 mod verdicts;
 mod warm;
