@@ -10,8 +10,10 @@ use crate::shrink::Probe;
 
 /// Chance does not find an input of more tokens than this.
 const MAX_TOKENS: usize = 400;
+/// There is less to search below a short input.
+const RUNS_PER_BYTE: usize = 25;
 const MAX_RUNS: usize = 900;
-const MAX_CALLS: usize = 3_000;
+const CALLS_PER_RUN: usize = 3;
 /// Bounds the search where few different candidates exist.
 const MAX_DRAWS: usize = 6_000;
 /// Failing runs may be slow, as where the solution hangs.
@@ -38,7 +40,8 @@ pub(super) fn search_smaller(
         .take(POPULATION / 2)
         .cloned()
         .collect();
-    let (last_run, last_call) = (trial.runs + MAX_RUNS, trial.calls() + MAX_CALLS);
+    let runs = MAX_RUNS.min(RUNS_PER_BYTE * start.len());
+    let (last_run, last_call) = (trial.runs + runs, trial.calls() + CALLS_PER_RUN * runs);
     let mut failing_runs = 0;
     for draws in 0..MAX_DRAWS {
         let is_hopeless = smaller.is_empty() && draws >= DRAWS_TO_GET_SMALLER;
