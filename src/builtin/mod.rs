@@ -1,8 +1,11 @@
 //! The built-in problems: for each a spec, samples, a reference, fast solvers and a catalogue of faults.
 
+mod draft;
 mod fireball;
 mod fishing_king;
 mod numbers;
+#[cfg(test)]
+mod properties;
 mod simulation;
 #[cfg(test)]
 mod tests;
@@ -10,6 +13,7 @@ mod trace;
 
 use std::time::Duration;
 
+pub(crate) use draft::Draft;
 pub(crate) use simulation::{Event, Fault, Mishap, Piece, Round};
 pub(crate) use trace::{Board, Course, Scenery, Trace};
 

@@ -62,6 +62,10 @@ fn fault(problem: &Builtin, name: &str) -> &'static Fault {
 
 fn assert_all_answer(problem: &Builtin, input: &str, answer: &str) {
     assert_eq!((problem.reference)(input), answer, "reference on {input}");
+    assert_solvers_answer(problem, input, answer);
+}
+
+pub(super) fn assert_solvers_answer(problem: &Builtin, input: &str, answer: &str) {
     for solver in problem.solvers {
         assert_eq!((solver.solve)(input), answer, "{} on {input}", solver.name);
     }

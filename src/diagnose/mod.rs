@@ -70,11 +70,20 @@ struct Inquiry<'a> {
 impl Inquiry<'_> {
     /// `None` as soon as there is nothing left to name.
     fn conduct(&mut self, failing: &[&str], seed: u64) -> Option<()> {
-        let mut probes = Probes::new(self.builtin, failing, seed)?;
+        // Whatever it costs: no fault may be named that does not explain the counterexample.
+        if let Some(&smallest) = failing.first() {
+            self.ask(smallest.to_owned())?;
+        }
+        let mut probes = Probes::new(self.builtin, failing, seed);
         for input in probes.opening() {
             self.ask(input)?;
         }
-        // Half of the rest pin down how the suspects go wrong. The others look for a second fault.
+        for rival in self.builtin.faults {
+            if let Some(input) = probes.exposing(rival, &self.suspects) {
+                self.ask(input)?;
+            }
+        }
+        // Half of the rest pin down how the suspects go wrong. The others look for an unknown fault.
         for turn in 0..4 * INPUTS {
             if self.asked.len() >= INPUTS {
                 return Some(());
@@ -84,7 +93,7 @@ impl Inquiry<'_> {
             } else {
                 None
             };
-            self.ask(revealing.or_else(|| probes.busy())?)?;
+            self.ask(revealing.unwrap_or_else(|| probes.small_board().text()))?;
         }
         None
     }

@@ -2,153 +2,127 @@
 
 use std::collections::HashSet;
 
-use crate::builtin::{Builtin, Fault};
-use crate::generate::{Generator, SizeClass};
-use crate::spec::{Input, Spec};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// In units of `Builtin::workload`, of which Python does about ten a microsecond.
+use crate::builtin::{Builtin, Draft, Fault};
+
+/// Bounds on `Builtin::workload`.
 const LIGHT: usize = 2_500;
 const HEAVY: usize = 120_000;
 /// What the heavy inputs on which the suspects are wrong may add up to.
-const HEAVY_TOTAL: usize = 1_000_000;
-/// Generated inputs of the opening that are heavy, for faults that only show on larger boards.
-const HEAVY_OPENERS: usize = 6;
+const HEAVY_TOTAL: usize = 1_500_000;
+/// How far above their lowest the sizes of a few larger boards may lie.
+const LARGER_SPREADS: [usize; 6] = [10, 10, 14, 14, 18, 18];
 /// How many inputs are tried in memory for each that is run.
-const TRIES: usize = 40;
+const TRIES: usize = 60;
 
 pub(super) struct Probes {
     builtin: &'static Builtin,
-    generator: Generator,
-    seed: u64,
-    /// Makes every draw differ from the one before.
-    draws: u64,
+    random: Xoshiro256PlusPlus,
     /// Inputs on which the solution or a suspect is wrong. Their neighbours often are too.
-    revealing: Vec<Input>,
-    heavy_work: usize,
+    revealing: Vec<Draft>,
+    /// The work that heavy inputs may still take. None, unless the fault seems to need them.
+    heavy_allowance: usize,
 }
 
 impl Probes {
-    pub fn new(builtin: &'static Builtin, failing: &[&str], seed: u64) -> Option<Self> {
-        let spec = Spec::parse(builtin.spec).ok()?;
-        let generator = Generator::new(&spec).ok()?;
-        // The smallest is kept whatever it weighs: no fault may be named that does not explain it.
+    pub fn new(builtin: &'static Builtin, failing: &[&str], seed: u64) -> Self {
         let affordable = failing
             .iter()
-            .enumerate()
-            .filter(|&(index, input)| index == 0 || (builtin.workload)(input) <= HEAVY);
-        let revealing = affordable
-            .filter_map(|(_, input)| spec.read(input).ok())
-            .collect();
-        Some(Self {
+            .filter(|input| (builtin.workload)(input) <= HEAVY);
+        let needs_heavy = failing
+            .first()
+            .is_some_and(|smallest| (builtin.workload)(smallest) > LIGHT / 2);
+        Self {
             builtin,
-            generator,
-            seed,
-            draws: 0,
-            revealing,
-            heavy_work: 0,
-        })
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            revealing: affordable
+                .map(|input| Draft::read(builtin, input))
+                .collect(),
+            heavy_allowance: if needs_heavy { HEAVY_TOTAL } else { 0 },
+        }
     }
 
-    /// The known failures, then each fault's witness, each limit, and a few larger boards.
+    /// The known failures, the samples and a few larger boards.
     pub fn opening(&mut self) -> Vec<String> {
-        let mut inputs: Vec<String> = self.revealing.iter().map(Input::text).collect();
         let samples = self
             .builtin
             .samples
             .iter()
             .map(|(input, _)| (*input).to_owned());
-        let witnesses = self.builtin.faults.iter().map(Fault::witness);
-        let edges = self
-            .generator
-            .edges(self.seed)
-            .into_iter()
-            .map(|(_, input)| input.text());
-        inputs.extend(
-            samples
-                .chain(witnesses)
-                .chain(edges)
-                .filter(|input| (self.builtin.workload)(input) <= HEAVY),
-        );
-        let larger = (0..TRIES as u64).filter_map(|index| {
-            self.generator
-                .input(self.seed, SizeClass::Medium, index)
-                .ok()
-        });
-        let heavy = larger
-            .map(|input| input.text())
-            .filter(|input| (LIGHT..HEAVY).contains(&(self.builtin.workload)(input)));
-        inputs.extend(heavy.take(HEAVY_OPENERS));
+        let larger = LARGER_SPREADS
+            .map(|spread| Draft::random(self.builtin, spread, &mut self.random).text());
+        let inputs = self
+            .revealing
+            .iter()
+            .map(Draft::text)
+            .chain(samples)
+            .chain(larger);
         inputs
+            .filter(|input| (self.builtin.workload)(input) <= HEAVY)
+            .collect()
+    }
+
+    /// An input on which `rival` would show in a solution that has a suspect's fault as well.
+    ///
+    /// That is its witness, unless a suspect is wrong there too and so might hide it. Then it
+    /// is a neighbour on which the suspects are right, or at least wrong in another way.
+    pub fn exposing(&mut self, rival: &Fault, suspects: &[&Fault]) -> Option<String> {
+        let witness = rival.witness();
+        if (self.builtin.workload)(&witness) > HEAVY {
+            return None;
+        }
+        let draft = Draft::read(self.builtin, &witness);
+        let neighbours = (0..TRIES).map(|_| draft.varied(&mut self.random).text());
+        let mut second_best = None;
+        for input in [witness.clone()].into_iter().chain(neighbours) {
+            let (right, rivals) = (Ok((self.builtin.tuned)(&input)), rival.run(&input));
+            if rivals == right {
+                continue;
+            }
+            let answers: Vec<_> = suspects.iter().map(|suspect| suspect.run(&input)).collect();
+            if answers.iter().all(|answer| *answer == right) {
+                return Some(input);
+            }
+            if !answers.contains(&rivals) {
+                second_best.get_or_insert(input);
+            }
+        }
+        second_best.or(Some(witness))
     }
 
     /// A new input on which a suspect is wrong; if there are several, one on which they disagree.
     pub fn revealing(&mut self, suspects: &[&Fault], asked: &HashSet<String>) -> Option<String> {
         let mut best = None;
         for attempt in 0..TRIES {
-            let candidate = if attempt < TRIES / 8 {
-                self.fresh()
-            } else {
-                self.neighbour()
+            let draft = match self.revealing.choose(&mut self.random) {
+                Some(parent) if attempt >= TRIES / 6 => parent.varied(&mut self.random),
+                _ => self.small_board(),
             };
-            let Some(input) = candidate else { continue };
-            let text = input.text();
+            let text = draft.text();
             let work = (self.builtin.workload)(&text);
-            let too_heavy = work > LIGHT
-                && (work > HEAVY
-                    || self.heavy_work + work > HEAVY_TOTAL
-                    || !self.only_heavy_ones_reveal());
-            if too_heavy || asked.contains(&text) {
+            if work > self.heavy_allowance.clamp(LIGHT, HEAVY) || asked.contains(&text) {
                 continue;
             }
             let right = Ok((self.builtin.tuned)(&text));
             let answers: Vec<_> = suspects.iter().map(|fault| fault.run(&text)).collect();
             if answers.iter().any(|answer| *answer != right) {
-                best = Some((input, text, work));
+                best = Some((draft, text, work));
                 if answers.len() == 1 || answers.iter().any(|answer| *answer != answers[0]) {
                     break;
                 }
             }
         }
-        let (input, text, work) = best?;
-        self.heavy_work += if work > LIGHT { work } else { 0 };
-        self.revealing.push(input);
+        let (draft, text, work) = best?;
+        self.heavy_allowance = self.heavy_allowance.saturating_sub(work);
+        self.revealing.push(draft);
         Some(text)
     }
 
-    /// The most crowded of a few light inputs, since most faults need pieces to meet.
-    pub fn busy(&mut self) -> Option<String> {
-        let workload = self.builtin.workload;
-        let drawn = (0..TRIES)
-            .filter_map(|_| self.fresh())
-            .map(|input| input.text());
-        drawn
-            .filter(|input| workload(input) <= LIGHT)
-            .take(3)
-            .max_by_key(|input| input.lines().count())
-    }
-
-    fn only_heavy_ones_reveal(&self) -> bool {
-        self.revealing
-            .first()
-            .is_some_and(|smallest| (self.builtin.workload)(&smallest.text()) > LIGHT)
-    }
-
-    fn fresh(&mut self) -> Option<Input> {
-        self.draws += 1;
-        let class = if self.draws.is_multiple_of(2) {
-            SizeClass::Tiny
-        } else {
-            SizeClass::Small
-        };
-        self.generator.input(self.seed, class, self.draws).ok()
-    }
-
-    fn neighbour(&mut self) -> Option<Input> {
-        self.draws += 1;
-        let parent = self
-            .revealing
-            .get(self.draws as usize % self.revealing.len().max(1))?;
-        self.generator
-            .mutate(parent, self.seed.wrapping_add(self.draws))
+    pub fn small_board(&mut self) -> Draft {
+        let spread = self.random.random_range(2..=5);
+        Draft::random(self.builtin, spread, &mut self.random)
     }
 }

@@ -3,8 +3,8 @@
 use super::*;
 use crate::builtin::all;
 
-/// These need inputs too heavy to run by the dozen, or never answer.
-const NEVER_NAMED: [&str; 3] = ["sharks-10000-crash", "capacity-2500", "no-balls-hang"];
+/// One needs inputs too heavy to run by the dozen, and the other never answers.
+const NEVER_NAMED: [&str; 2] = ["sharks-10000-crash", "no-balls-hang"];
 
 fn answer(fault: &Fault, input: &str) -> Answer {
     match fault.run(input) {
@@ -42,11 +42,9 @@ fn a_solution_with_a_second_fault_gets_no_name() {
     let first = &problem.faults[0];
     for second in &problem.faults[1..] {
         let mut both = |input: &str| {
-            if first.run(input) == Ok((problem.tuned)(input)) {
-                answer(second, input)
-            } else {
-                answer(first, input)
-            }
+            // Where both are wrong in the same way, the second cannot be seen.
+            let second_shows = second.run(input) != Ok((problem.tuned)(input));
+            answer(if second_shows { second } else { first }, input)
         };
         let found = diagnose(problem, &[&first.witness()], 1, &mut both);
         assert!(

@@ -145,11 +145,9 @@ pub(crate) const FAULTS: &[Fault] = &[
 
     // Rounds and early exits.
     fault("round-short", Flaw::RoundShort, Lines("4 2 1/4 3 2 2 5/2 1 3 4 7"),
-        "only K-1 rounds are played"),
+        "only K-1 rounds are played, or the last one lacks its merges"),
     fault("round-extra", Flaw::RoundExtra, Lines("4 2 1/4 1 3 3 2/2 1 6 1 7"),
         "K+1 rounds are played"),
-    fault("last-round-unmerged", Flaw::LastRoundUnmerged, Lines("4 2 1/4 3 2 2 5/2 1 3 4 7"),
-        "the mass is added up before the last round's merges"),
     fault("stops-when-quiet", Flaw::StopsWhenQuiet, Lines("4 2 2/1 1 3 3 2/1 3 12 4 5"),
         "the rounds end after one without a meeting, but balls can still meet later"),
     fault("extinction-crash", Flaw::ExtinctionCrash, Lines("4 2 2/2 3 5 6 5/3 4 3 7 7"),

@@ -41,7 +41,6 @@ pub(crate) enum Flaw {
     LastColumnKeyAll,
     FirstRowUnmerged,
     LastRowUnmerged,
-    LastRoundUnmerged,
     LoneDropped,
     LoneSplit,
     PairsOnly,

@@ -44,7 +44,7 @@ pub(super) fn play(input: &str, flaw: Flaw, mut watcher: Watcher) -> Result<i64,
         Flaw::RoundsByte => rounds % 256,
         _ => rounds,
     };
-    for round in 1..=rounds {
+    for _ in 0..rounds {
         let before = if flaw == Flaw::ExtinctionStale {
             sky.total()
         } else {
@@ -52,7 +52,7 @@ pub(super) fn play(input: &str, flaw: Flaw, mut watcher: Watcher) -> Result<i64,
         };
         let had_balls = !sky.balls.is_empty();
         sky.fly()?;
-        let merges = sky.merge(round == rounds)?;
+        let merges = sky.merge()?;
         match flaw {
             Flaw::SizedByCount => crash_if(
                 sky.balls.len() > count as usize,
@@ -201,7 +201,7 @@ impl Sky {
     }
 
     /// Returns the number of merges.
-    fn merge(&mut self, last_round: bool) -> Result<usize, Mishap> {
+    fn merge(&mut self) -> Result<usize, Mishap> {
         if self.flaw.order() != Order::Arrival {
             self.cells.sort_unstable_by_key(|cell| cell.key);
         }
@@ -223,7 +223,6 @@ impl Sky {
                 Flaw::PairsOnly => cell.count == 2,
                 Flaw::FirstRowUnmerged if first.row == 0 => false,
                 Flaw::LastRowUnmerged if first.row == self.side - 1 => false,
-                Flaw::LastRoundUnmerged if last_round => false,
                 _ => cell.count > 1,
             };
             let chain = std::iter::successors(Some(cell.first), |&ball| Some(self.next[ball]));

@@ -194,7 +194,7 @@ pub(crate) const FAULTS: &[Fault] = &[
         "there is room for one shark fewer than there are cells, so a full board loses its last"),
     fault("sharks-10000-crash", Flaw::SharksArrayShort, Built(|| still_sharks(100, 100)),
         "an array of 10,000 sharks is indexed from 1, so M = 10000 overruns it"),
-    fault("speed-1000", Flaw::SpeedThreeDigits, Lines("2 4 1/1 3 1000 4 256"),
+    fault("speed-1000", Flaw::SpeedThreeDigits, Lines("2 7 3/1 2 1000 3 1/2 3 1000 4 2/1 6 1000 3 4"),
         "only three digits of the speed are kept, so 1000 becomes 0"),
     fault("size-1-ignored", Flaw::SizeIgnored(1), Lines("2 2 1/1 2 0 1 1"),
         "a cell counts as taken only above size 1, so the shark of size 1 is never seen"),

@@ -1,0 +1,152 @@
+//! Valid inputs that cost microseconds to make and to vary, for a search that tries thousands.
+//!
+//! The general generator would do, but it costs far more than the simulation that it feeds.
+
+use std::fmt::Write;
+
+use rand::{Rng, RngExt};
+
+use super::Builtin;
+use super::numbers::Numbers;
+use super::simulation::Rules;
+
+/// Both ends included.
+type Limits = (usize, usize);
+
+#[derive(Clone)]
+pub(crate) struct Draft {
+    sharks: bool,
+    /// R and C, or N and K.
+    sizes: [usize; 2],
+    rows: Vec<[usize; 5]>,
+}
+
+impl Draft {
+    /// The input must be valid.
+    pub fn read(builtin: &Builtin, input: &str) -> Self {
+        let sharks = matches!(builtin.rules, Rules::FishingKing(_));
+        let mut numbers = Numbers::of(input);
+        let [first, second, third] = numbers.take();
+        let (sizes, count) = if sharks {
+            ([first, second], third)
+        } else {
+            ([first, third], second)
+        };
+        Self {
+            sharks,
+            sizes,
+            rows: (0..count).map(|_| numbers.take()).collect(),
+        }
+    }
+
+    /// Sizes at most `spread` above their lowest, and anything from one piece to a crowd.
+    pub fn random(builtin: &Builtin, spread: usize, random: &mut impl Rng) -> Self {
+        let sharks = matches!(builtin.rules, Rules::FishingKing(_));
+        let mut draft = Self {
+            sharks,
+            sizes: [0; 2],
+            rows: Vec::new(),
+        };
+        draft.sizes = draft
+            .size_limits()
+            .map(|(low, high)| random.random_range(low..=high.min(low + spread)));
+        let [(_, height), (_, width), ..] = draft.row_limits();
+        let reaches = [(); 3].map(|()| [3, 12, 40, usize::MAX][random.random_range(0..4)]);
+        for _ in 0..random.random_range(1..=height * width) {
+            draft.add_row(reaches, random);
+        }
+        draft
+    }
+
+    /// A neighbour, one to three changes away.
+    pub fn varied(&self, random: &mut impl Rng) -> Self {
+        let mut draft = self.clone();
+        for _ in 0..random.random_range(1..=3) {
+            let row = (!draft.rows.is_empty()).then(|| random.random_range(0..draft.rows.len()));
+            match (random.random_range(0..8), row) {
+                (0..4, Some(row)) => draft.change_value(row, random),
+                (4, Some(row)) => _ = draft.rows.remove(row),
+                (5, _) => draft.add_row([12; 3], random),
+                _ => draft.resize(random),
+            }
+        }
+        draft
+    }
+
+    pub fn text(&self) -> String {
+        let ([first, second], count) = (self.sizes, self.rows.len());
+        let mut text = if self.sharks {
+            format!("{first} {second} {count}\n")
+        } else {
+            format!("{first} {count} {second}\n")
+        };
+        for [a, b, c, d, e] in &self.rows {
+            writeln!(text, "{a} {b} {c} {d} {e}").expect("a string takes any text");
+        }
+        text
+    }
+
+    fn size_limits(&self) -> [Limits; 2] {
+        if self.sharks {
+            [(2, 100), (2, 100)]
+        } else {
+            [(4, 50), (1, 1000)]
+        }
+    }
+
+    fn row_limits(&self) -> [Limits; 5] {
+        let [first, second] = self.sizes;
+        if self.sharks {
+            [(1, first), (1, second), (0, 1000), (1, 4), (1, 10_000)]
+        } else {
+            [(1, first), (1, first), (1, 1000), (1, 1000), (0, 7)]
+        }
+    }
+
+    /// Adds a row unless it clashes. Its last three values lie within `reaches` of their lowest.
+    fn add_row(&mut self, reaches: [usize; 3], random: &mut impl Rng) {
+        let limits = self.row_limits();
+        self.add(std::array::from_fn(|column| {
+            let (low, high) = limits[column];
+            let narrowed = column >= 2 && high >= 1000;
+            let reach = if narrowed {
+                reaches[column - 2]
+            } else {
+                usize::MAX
+            };
+            random.random_range(low..=high.min(low.saturating_add(reach)))
+        }));
+    }
+
+    fn add(&mut self, row: [usize; 5]) {
+        let clashes =
+            |other: &[usize; 5]| other[..2] == row[..2] || (self.sharks && other[4] == row[4]);
+        if !self.rows.iter().any(clashes) {
+            self.rows.push(row);
+        }
+    }
+
+    /// The row also moves to the end, since some faults depend on the order.
+    fn change_value(&mut self, row: usize, random: &mut impl Rng) {
+        let mut row = self.rows.remove(row);
+        let column = random.random_range(0..5);
+        let (low, high) = self.row_limits()[column];
+        let near = (row[column] + random.random_range(0..=8)).saturating_sub(4);
+        row[column] = if random.random() {
+            near.clamp(low, high)
+        } else {
+            random.random_range(low..=high)
+        };
+        self.add(row);
+    }
+
+    fn resize(&mut self, random: &mut impl Rng) {
+        let which = random.random_range(0..2);
+        let (low, high) = self.size_limits()[which];
+        self.sizes[which] = (self.sizes[which] + random.random_range(0..=5))
+            .saturating_sub(2)
+            .clamp(low, high);
+        let [(_, height), (_, width), ..] = self.row_limits();
+        self.rows.retain(|row| row[0] <= height && row[1] <= width);
+    }
+}
