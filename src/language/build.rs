@@ -196,7 +196,6 @@ impl Build<'_> {
                     .collect(),
                 tools: self.tools,
                 access: self.access_with(&readable),
-                background: false,
             };
             match compilation.run(entry) {
                 // Some systems install no static libraries.

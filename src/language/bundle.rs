@@ -205,6 +205,7 @@ impl Bundle {
             );
         }
         if syntax == Syntax::C {
+            text = windows::portable(&Outline::new(&text, syntax), &mut self.warnings);
             let outline = Outline::new(&text, syntax);
             self.suspicions.extend(windows::console_commands(&outline));
             if let Some(mended) = windows::int_main(&outline) {

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use super::options::BuildError;
-use crate::process::interrupt;
+use crate::process::{Background, interrupt};
 
 /// Lists an entry's files with their sizes. Its date is that of the entry's last use.
 const CONTENTS: &str = "contents";
@@ -48,6 +48,8 @@ impl Key {
 
 pub(super) struct Cache {
     pub root: PathBuf,
+    /// For entries that nobody waits for.
+    pub background: Background,
     /// Stands in where the user's cache folder cannot be written.
     _temporary: Option<TempDir>,
     pruned: Once,
@@ -76,6 +78,7 @@ impl Cache {
         };
         Ok(Self {
             root,
+            background: Background::default(),
             _temporary: temporary,
             pruned: Once::new(),
         })

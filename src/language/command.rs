@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::cache::{self, Cache, Key};
+use super::detect::ELF;
 use super::needs::{Needs, SHELL, absolute};
 use super::options::{BuildError, BuildOptions};
 use super::program::Built;
@@ -30,7 +31,8 @@ pub(super) fn from_executable(
         )));
     }
     let saved = fs::read(path).map_err(unreadable)?;
-    let shebang = tool::shebang(path);
+    let in_shell = || (!saved.starts_with(ELF)).then(|| vec![SHELL.into()]);
+    let shebang = tool::shebang(path).or_else(in_shell);
     let contents = if shebang.is_some() {
         text::decode(&saved).into_bytes()
     } else {

@@ -120,7 +120,6 @@ pub(super) struct Compilation<'a> {
     pub tools: &'a Tools,
     /// `None` without the sandbox. The tools' own files are added to it.
     pub access: Option<Access>,
-    pub background: bool,
 }
 
 impl Compilation<'_> {
@@ -143,7 +142,6 @@ impl Compilation<'_> {
             argv: self.argv,
             env,
             stack: 64 * MIB,
-            background: self.background,
         };
         let run = cell.run(
             &launch,

@@ -10,12 +10,14 @@ use super::table::{Language, Table};
 use super::tool;
 use crate::text;
 
+/// How an executable begins.
+pub(super) const ELF: &[u8] = b"\x7fELF";
 const HEAD_BYTES: u64 = 64 << 10;
 
 pub(super) enum Kind<'a> {
     Source(&'a Language),
     Binary,
-    /// Starts with `#!`, in a language that is not in the table.
+    /// A shell script, or one whose `#!` line names a language that is not in the table.
     Script,
 }
 
@@ -31,7 +33,7 @@ pub(super) fn detect<'a>(path: &Path, table: &'a Table) -> Result<Kind<'a>, Buil
         .and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head))
         .map_err(unreadable)?;
     let extension = extension(path);
-    if head.starts_with(b"\x7fELF") {
+    if head.starts_with(ELF) {
         return match extension {
             Some("o" | "so") => refuse("an object file or library"),
             _ => Ok(Kind::Binary),
@@ -59,6 +61,7 @@ pub(super) fn detect<'a>(path: &Path, table: &'a Table) -> Result<Kind<'a>, Buil
             Some(Kind::Script)
         }
         None if interpreter.is_some() => interpreted.map_or(Some(Kind::Script), named),
+        None if extension == Some("sh") => Some(Kind::Script),
         None if extension.is_none() => guess(&head).and_then(named),
         None => None,
     };

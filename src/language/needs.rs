@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::cache::Key;
+use super::detect::ELF;
 use super::neighbours;
 use super::options::BuildError;
 use super::program::Built;
@@ -65,7 +66,7 @@ impl Needs {
         let mut words = tool::shebang(path.as_ref()).unwrap_or_default();
         if let Some(interpreter) = words.first_mut() {
             *interpreter = self.interpreter(interpreter)?;
-        } else if !fs::read(&path).is_ok_and(|contents| contents.starts_with(b"\x7fELF")) {
+        } else if !fs::read(&path).is_ok_and(|contents| contents.starts_with(ELF)) {
             // As a shell would.
             words.push(SHELL.into());
         }

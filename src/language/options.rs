@@ -16,7 +16,6 @@ pub(crate) enum Source {
 }
 
 #[derive(Clone, Debug, Default)]
-#[allow(clippy::struct_excessive_bools, reason = "independent switches")]
 pub(crate) struct BuildOptions {
     pub flags: Vec<String>,
     /// Folders with C and C++ headers.

@@ -43,7 +43,7 @@ pub(super) fn header(
         return None;
     }
     let claim = cache.claim(&key).ok()??;
-    let (tools, background) = (tools.clone(), misses != MISSES_BEFORE_WAITING);
+    let tools = tools.clone();
     let make = move || {
         let (folder, output) = (format!("{OUT}/bits/"), format!("{OUT}/{HEADER}.gch"));
         let source = format!("#include <{HEADER}>\n");
@@ -57,14 +57,12 @@ pub(super) fn header(
                 files,
                 tools: &tools,
                 access,
-                background,
             }
             .run(entry)
         })
     };
-    if background {
-        // If counterex ends first, the helper ends the compiler.
-        let _detached = std::thread::Builder::new().spawn(make);
+    if misses != MISSES_BEFORE_WAITING {
+        cache.background.start(|| drop(make()));
         return None;
     }
     make().ok().map(|entry| entry.join(OUT))
@@ -81,7 +79,6 @@ pub(super) fn go_library(cache: &Cache, tools: &Tools, access: Option<Access>) -
         head_start: None,
         tools,
         access,
-        background: false,
     };
     Some(
         cache

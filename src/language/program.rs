@@ -64,7 +64,6 @@ impl Built {
             argv,
             env: self.env.clone(),
             stack,
-            background: false,
         }
     }
 }

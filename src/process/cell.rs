@@ -6,6 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use super::background;
 use super::family::Family;
 use super::helper::MARKER;
 use super::run::{Doing, Limits, MIB, ProcessError, Run};
@@ -75,6 +76,7 @@ impl Cell {
         let scratch = folder.path().to_str().ok_or("TMPDIR is not UTF-8");
         let scratch = scratch.doing("make a scratch folder")?.to_owned();
         let setup = Setup {
+            background: background::is_current(),
             scratch,
             scratch_bytes,
             sandbox,

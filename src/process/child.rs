@@ -60,7 +60,7 @@ fn become_program(
     // This outlasts `exec`, and lets a warm host see what a case has left running.
     process::set_child_subreaper(Some(process::getpid())).doing("become a subreaper")?;
     process::chdir(&setup.scratch).doing("enter the scratch folder")?;
-    if launch.background {
+    if setup.background {
         let _ = process::nice(19);
     }
     limit(Resource::Stack, launch.stack);

@@ -4,6 +4,7 @@
 //! programs; the thread that owns the cell feeds them, reads them and watches their limits.
 //! A [`Host`] is a long-lived program in a cell that runs one case after another.
 
+mod background;
 mod cell;
 mod child;
 mod family;
@@ -18,6 +19,7 @@ mod streams;
 mod watch;
 mod wire;
 
+pub(crate) use background::Background;
 pub(crate) use cell::Cell;
 pub(crate) use helper::helper_main;
 pub(crate) use host::Host;

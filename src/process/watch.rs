@@ -4,11 +4,11 @@ use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
 
 use super::family::{Family, MOST_PROCESSES, MOST_THREADS, Usage};
-use super::interrupt;
 use super::run::{Ending, Limits, Run};
 use super::scratch::Scratch;
 use super::streams::{Outputs, wait_readable};
 use super::wire::Ended;
+use super::{background, interrupt};
 
 /// Most cases are over within this time, and their output waits in the pipe until then.
 const UNWATCHED: Duration = Duration::from_millis(3);
@@ -87,7 +87,7 @@ impl Watch {
         let mut finished = wait_readable([done], UNWATCHED) == [true];
         let mut next_tick = TICK;
         while !finished {
-            if interrupt::requested() {
+            if interrupt::requested() || background::is_called_off() {
                 return Some(Stop::Ending(Ending::Interrupted));
             }
             if self.started.elapsed() >= next_tick {

@@ -27,8 +27,6 @@ pub(crate) struct Launch {
     pub env: Vec<(String, String)>,
     /// In bytes.
     pub stack: u64,
-    /// Gives way to all other work.
-    pub background: bool,
 }
 
 /// The first message to a helper.
@@ -37,6 +35,8 @@ pub(super) struct Setup {
     pub scratch: String,
     pub scratch_bytes: u64,
     pub sandbox: Option<Plan>,
+    /// Its programs give way to all other work.
+    pub background: bool,
 }
 
 /// Loose limits that hold even while counterex is suspended and cannot watch.

@@ -121,8 +121,9 @@ fn c_and_cpp_as_saved() {
         "#include <Windows.h>\n#include \"stdafx.h\"",
         r#"char word[4]; scanf_s("%3s%*c", word, 4); sscanf_s(word, "%d", &n); system("pause");"#,
     );
-    let void_main = program("", r#"scanf_s("%d", &n);"#).replace("int main", "void main");
-    let header = program("#include \"lib/read.h\"", "n = next();");
+    let void_main = program("", r#"long long wide; scanf_s("%I64d", &wide); n = wide;"#)
+        .replace("int main", "void main");
+    let header = program("#include \"lib\\read.h\"", "n = next();");
     let forms: [Form; 9] = [
         ("낚시 왕.CPP", Saved::Cp949, &plain, &[]),
         ("utf16.cc", Saved::Utf16, &plain, &[]),
@@ -141,8 +142,18 @@ fn c_and_cpp_as_saved() {
             &studio,
             &["Windows.h", "scanf_s", "pause"],
         ),
-        ("void.c", Saved::Utf8, &void_main, &["void main", "scanf_s"]),
-        ("header.c", Saved::Utf8, &header, &["needs lib/read.h"]),
+        (
+            "void.c",
+            Saved::Utf8,
+            &void_main,
+            &["void main", "scanf_s", "%I64d"],
+        ),
+        (
+            "header.c",
+            Saved::Utf8,
+            &header,
+            &["needs lib/read.h", "backslash"],
+        ),
     ];
     assert_judged_fairly(
         &forms,
@@ -251,6 +262,6 @@ fn strict_fails_what_a_judge_would_refuse_and_nothing_else() {
 #[test]
 fn any_program_is_offered_the_case_as_a_file() {
     let here = Workspace::new();
-    here.write("mine.sh", "#!/bin/sh\r\ncat input.txt\r\n");
+    here.write("mine.sh", "cat input.txt\r\n");
     hunt(&here, ["mine.sh"], "").assert_verdict("mine.sh", "passed");
 }

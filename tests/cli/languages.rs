@@ -324,3 +324,41 @@ fn hunts_share_a_new_cache_and_do_without_one_that_cannot_be_written() {
         }
     }
 }
+
+#[test]
+fn the_precompiled_header_is_made_in_time_and_serves_only_those_who_include_it() {
+    if !installed(&["g++"]) {
+        return;
+    }
+    // A small stand-in for the real header, which takes seconds, found first through the config.
+    let here = Workspace::new();
+    here.write("system/bits/stdc++.h", "#include <stdio.h>\n");
+    let system = here.path("system");
+    let config =
+        format!("[languages.cpp]\nflags = ['-isystem', {system:?}]\nreadable = [{system:?}]");
+    here.write("config/counterex/config.toml", config);
+    let run = |source: &str| {
+        here.write("a.cpp", source);
+        let mut hunt = here.command(&format!("hunt a.cpp {PROBLEM} --cases 1 --cold"));
+        Ran::of(hunt.env("XDG_CACHE_HOME", here.path("cache")))
+    };
+    let is_made = || {
+        here.shell("find cache -name '*.gch'")
+            .stdout
+            .contains(".gch")
+    };
+    let main = "int main() { putchar(getchar()); }";
+    for build in 1..=8 {
+        run(&format!("#include <bits/stdc++.h>\n{main} // {build}")).exits(0);
+        assert!(build > 1 || !is_made(), "a first build must not pay for it");
+        if is_made() {
+            break;
+        }
+    }
+    // From here on, only the precompiled copy can make a program compile.
+    here.write("system/bits/stdc++.h", "#error");
+    run(&format!("#include <bits/stdc++.h>\n{main}")).exits(0);
+    run(&format!("// no bits/stdc++.h\n{main}"))
+        .exits(1)
+        .says("not declared");
+}

@@ -170,7 +170,7 @@ fn mention<'a>(
         role,
         opens,
         guarded: is_only_tried
-            || (!checks_result && pattern!(r"\?|\b(if|try)\b").is_match(code))
+            || (!checks_result && pattern!(r"\?|\bif\b|\btry\s*[:{]").is_match(code))
             || (pattern!(r"^[}\s]*(if|else|elif|except|catch)\b").is_match(heading)
                 && !heading.contains("__name__")),
         tests_existence: !checks_result
@@ -262,6 +262,11 @@ mod tests {
                 INPUT,
             ),
             ("f = open('../input.txt')", Syntax::Python, INPUT),
+            (
+                r#"try (var s = new FileReader("input.txt")) {"#,
+                Syntax::Java,
+                INPUT,
+            ),
         ];
         for (source, syntax, name) in cases {
             let (used, warned, text) = study(source, syntax);

@@ -1,5 +1,6 @@
 //! C and C++ as written for Visual Studio.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::files::Suspicion;
@@ -85,6 +86,25 @@ pub(in crate::language) fn int_main(outline: &Outline<'_>) -> Option<String> {
         ]
         .concat()
     })
+}
+
+/// Mends backslashes in header names, and `%I64d`, which glibc takes for a width of 64.
+pub(in crate::language) fn portable(outline: &Outline<'_>, warnings: &mut Vec<String>) -> String {
+    let mut text = outline.text.to_owned();
+    for string in outline.strings.iter().rev() {
+        if let Cow::Owned(format) = pattern!(r"(%[-+\d]*)I64([diux])")
+            .replace_all(&outline.text[string.clone()], "${1}ll$2")
+        {
+            text.replace_range(string.clone(), &format);
+            warnings.push("uses the format %I64d, which is %lld outside Windows".into());
+        }
+    }
+    let include = pattern!(r#"(?m)^[ \t]*#[ \t]*include[ \t]*[<"][^>"\n]*\\[^>"\n]*"#);
+    let forward = |found: &regex_lite::Captures<'_>| {
+        warnings.push("has a backslash in an #include, which only Windows compilers accept".into());
+        found[0].replace('\\', "/")
+    };
+    include.replace_all(&text, forward).into_owned()
 }
 
 /// Here such a command fails with a line on standard error and does no harm.

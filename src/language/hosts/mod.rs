@@ -85,7 +85,6 @@ pub(super) fn build(
             files: recipe.files.to_vec(),
             tools,
             access,
-            background: false,
         }
         .run(entry)
     })?;

@@ -5,10 +5,6 @@
 
 use std::collections::BTreeMap;
 
-#[allow(
-    clippy::wildcard_imports,
-    reason = "some two hundred system call numbers"
-)]
 use libc::*;
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
