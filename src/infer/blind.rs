@@ -48,7 +48,7 @@ fn with_counts<'a>(table: &'a Table, cell: Cell, edit: impl Fn(&mut Edit<'a>)) -
     candidates.collect()
 }
 
-fn without_lines<'a>(table: &'a Table) -> impl Iterator<Item = String> {
+fn without_lines(table: &Table) -> impl Iterator<Item = String> {
     let lines = table.lines();
     let runs = (1..=3).flat_map(move |height| (height..=lines).map(move |end| end - height..end));
     let tails = (1..lines.saturating_sub(3)).map(move |start| start..lines);
@@ -60,7 +60,7 @@ fn without_lines<'a>(table: &'a Table) -> impl Iterator<Item = String> {
 }
 
 /// Drops a token alone, or with those below it in lines of the same width.
-fn without_places<'a>(table: &'a Table) -> impl Iterator<Item = String> {
+fn without_places(table: &Table) -> impl Iterator<Item = String> {
     (0..table.tokens.len()).flat_map(move |cell| {
         let line = table.line_of(cell);
         let cells = table.cells(line);
@@ -80,7 +80,7 @@ fn without_places<'a>(table: &'a Table) -> impl Iterator<Item = String> {
 }
 
 /// Drops one place from a string and from all others of its length.
-fn without_characters<'a>(table: &'a Table) -> impl Iterator<Item = String> {
+fn without_characters(table: &Table) -> impl Iterator<Item = String> {
     let length = |cell: Cell| table.tokens[cell].chars().count();
     let cells = 0..table.tokens.len();
     let is_string = move |&cell: &Cell| (2..=MAX_STRING).contains(&length(cell));
@@ -113,7 +113,7 @@ fn without_characters<'a>(table: &'a Table) -> impl Iterator<Item = String> {
 }
 
 /// Lowers two numbers by one amount, or moves an amount from the first to the second.
-fn with_pairs_changed<'a>(table: &'a Table) -> impl Iterator<Item = String> {
+fn with_pairs_changed(table: &Table) -> impl Iterator<Item = String> {
     let integers: Vec<(Cell, i128)> = (0..table.tokens.len())
         .filter(|_| table.tokens.len() <= MAX_TOKENS_FOR_PAIRS)
         .filter_map(|cell| Some((cell, table.integer(cell)?)))

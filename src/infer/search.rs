@@ -58,7 +58,8 @@ pub(super) fn search_smaller(
         }
         let is_smaller =
             tokens < target.0 || (tokens == target.0 && has_less_text(&candidate, &start));
-        if !is_smaller && !(may_drift && tokens == target.0) {
+        let drifts = may_drift && tokens == target.0;
+        if !is_smaller && !drifts {
             continue;
         }
         match trial.probe(&candidate)? {

@@ -1,5 +1,6 @@
 //! Tests of the comparison of outputs.
 
+use super::near_miss::NearMiss;
 use super::*;
 
 fn in_mode(mode: Mode) -> Comparison {
