@@ -81,7 +81,7 @@ Examples:
             conflicts_with = "folder"
         )]
         out: Option<PathBuf>,
-        /// The layout
+        /// test/ for online-judge-tools, or data/ for an ICPC package
         #[arg(long, alias = "layout", default_value = "oj", help_heading = "Corpus")]
         format: Layout,
     },
@@ -100,9 +100,7 @@ pub struct Place {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Layout {
-    /// test/NAME.in and .out, for online-judge-tools
     Oj,
-    /// data/sample and data/secret, with .in and .ans
     Icpc,
 }
 

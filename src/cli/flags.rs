@@ -32,7 +32,7 @@ pub struct ProblemFlags {
     /// A folder with headers such as testlib.h
     #[arg(long, value_name = "DIR")]
     pub include: Vec<PathBuf>,
-    /// How outputs are compared [default: lines]
+    /// Which white space matters: all but that at line ends, none, or all [default: lines]
     #[arg(long, value_name = "HOW")]
     pub compare: Option<Compare>,
     /// Accept numbers within this absolute or relative error
@@ -152,11 +152,8 @@ pub struct JudgeFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Compare {
-    /// Ignore blanks at line ends and final empty lines
     Lines,
-    /// Ignore all differences in white space
     Tokens,
-    /// Ignore nothing
     Exact,
 }
 
