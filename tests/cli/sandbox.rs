@@ -43,7 +43,10 @@ fn a_program_cannot_change_a_file_that_it_may_read() {
         );
         for what in ["write", "truncate", "chmod", "chown", "utime"] {
             assert!(!attempt(what, ""), "{what} {scene}");
-            assert!(attempt(what, "--no-sandbox"), "{what} {scene}");
+            assert!(
+                !scene.has_all_layers() || attempt(what, "--no-sandbox"),
+                "{what} {scene}"
+            );
         }
         // Not every file system has these, even outside the sandbox.
         assert!(!attempt("xattr", ""));

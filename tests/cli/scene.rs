@@ -93,6 +93,11 @@ impl Scene {
         }
     }
 
+    /// Layers make no difference with `--no-sandbox`, so that is tried in these scenes only.
+    pub fn has_all_layers(&self) -> bool {
+        self.without.is_empty()
+    }
+
     pub fn is_root(&self) -> bool {
         self.user.is_none() && is_root()
     }
@@ -165,7 +170,7 @@ impl Scene {
     #[track_caller]
     pub fn assert_stopped(&self, attempt: &str, target: &str) {
         self.assert_denied(attempt, target);
-        if self.without.is_empty() {
+        if self.has_all_layers() {
             let free = &mut self.attempt(attempt, target, "--no-sandbox");
             assert!(
                 self.gets_through(free),
