@@ -33,7 +33,8 @@ fn misses(seeds: std::ops::RangeInclusive<u64>) -> Vec<(&'static str, Vec<String
     let misses_of = |(folder, wrong, fewest)| {
         let here = copy_of(folder);
         let inputs = seeds.clone().map(|seed| {
-            let flags = format!("--seed {seed} --cases 5000 --shrink-time 300 --no-save");
+            let flags =
+                format!("--seed {seed} --cases 5000 --shrink-time 300 --no-save --no-explain");
             let result = here.result(&format!("hunt problem problem/wrong/{wrong} {flags}"));
             assert_eq!(result["verdict"], "wrong-answer", "{folder}, seed {seed}");
             result["counterexample"]["input"]
@@ -57,7 +58,7 @@ fn each_wrong_solution_shrinks_to_its_fewest_tokens() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "160 hunts, which take about a minute"]
 fn each_wrong_solution_shrinks_to_its_fewest_tokens_on_19_of_20_seeds() {
     if installed(&["g++", "python3"]) {
         let misses = misses(1..=20);

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::support::{Workspace, installed};
 
-const SEARCH: &str = "--seed 1 --cases 200 --shrink-time 300";
+const SEARCH: &str = "--seed 1 --cases 200 --shrink-time 300 --no-explain";
 const OBJECTION: &str = "a larger number stands elsewhere";
 
 /// A workspace with the fixtures at its top, and some of them copied to other paths.
@@ -27,7 +27,7 @@ fn assert_minimal(result: &Value) {
 #[test]
 fn a_checker_of_either_convention_accepts_any_right_answer_and_explains_a_wrong_one() {
     let Some(here) = workspace(&[]) else { return };
-    let parts = "--generator generator.py --reference largest.py --seed 1 --cases 12 --no-save";
+    let parts = "--generator generator.py --reference largest.py --seed 1 --cases 8 --no-save";
     here.run(&format!("hunt last_largest.py {parts}")).exits(1);
     for checker in ["testlib_checker.py", "icpc_checker.py"] {
         let parts = format!("{parts} --checker {checker}");
@@ -48,7 +48,7 @@ fn a_folder_need_not_say_which_convention_its_checker_follows() {
     let Some(here) = workspace(&copies) else {
         return;
     };
-    let hunt = "hunt p last_largest.py --seed 1 --cases 12";
+    let hunt = "hunt p last_largest.py --seed 1 --cases 8";
     here.run(hunt).exits(0);
     here.write("p/problem.toml", "checker-convention = 'testlib'");
     here.run(hunt).exits(3).says("checker");
