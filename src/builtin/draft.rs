@@ -7,11 +7,8 @@ use std::fmt::Write;
 use rand::{Rng, RngExt};
 
 use super::Builtin;
+use super::limits::{self, Limits};
 use super::numbers::Numbers;
-use super::simulation::Rules;
-
-/// Both ends included.
-type Limits = (usize, usize);
 
 #[derive(Clone)]
 pub(crate) struct Draft {
@@ -24,14 +21,9 @@ pub(crate) struct Draft {
 impl Draft {
     /// The input must be valid.
     pub fn read(builtin: &Builtin, input: &str) -> Self {
-        let sharks = matches!(builtin.rules, Rules::FishingKing(_));
+        let sharks = builtin.has_sharks();
         let mut numbers = Numbers::of(input);
-        let [first, second, third] = numbers.take();
-        let (sizes, count) = if sharks {
-            ([first, second], third)
-        } else {
-            ([first, third], second)
-        };
+        let (sizes, count) = limits::split_head(sharks, numbers.take());
         Self {
             sharks,
             sizes,
@@ -41,14 +33,13 @@ impl Draft {
 
     /// Sizes at most `spread` above their lowest, and anything from one piece to a crowd.
     pub fn random(builtin: &Builtin, spread: usize, random: &mut impl Rng) -> Self {
-        let sharks = matches!(builtin.rules, Rules::FishingKing(_));
+        let sharks = builtin.has_sharks();
         let mut draft = Self {
             sharks,
             sizes: [0; 2],
             rows: Vec::new(),
         };
-        draft.sizes = draft
-            .size_limits()
+        draft.sizes = limits::of_sizes(draft.sharks)
             .map(|(low, high)| random.random_range(low..=high.min(low + spread)));
         let [(_, height), (_, width), ..] = draft.row_limits();
         let reaches = [(); 3].map(|()| [3, 12, 40, usize::MAX][random.random_range(0..4)]);
@@ -86,21 +77,8 @@ impl Draft {
         text
     }
 
-    fn size_limits(&self) -> [Limits; 2] {
-        if self.sharks {
-            [(2, 100), (2, 100)]
-        } else {
-            [(4, 50), (1, 1000)]
-        }
-    }
-
     fn row_limits(&self) -> [Limits; 5] {
-        let [first, second] = self.sizes;
-        if self.sharks {
-            [(1, first), (1, second), (0, 1000), (1, 4), (1, 10_000)]
-        } else {
-            [(1, first), (1, first), (1, 1000), (1, 1000), (0, 7)]
-        }
+        limits::of_row(self.sharks, self.sizes)
     }
 
     /// Adds a row unless it clashes. Its last three values lie within `reaches` of their lowest.
@@ -142,7 +120,7 @@ impl Draft {
 
     fn resize(&mut self, random: &mut impl Rng) {
         let which = random.random_range(0..2);
-        let (low, high) = self.size_limits()[which];
+        let (low, high) = limits::of_sizes(self.sharks)[which];
         self.sizes[which] = (self.sizes[which] + random.random_range(0..=5))
             .saturating_sub(2)
             .clamp(low, high);

@@ -3,6 +3,7 @@
 mod draft;
 mod fireball;
 mod fishing_king;
+mod limits;
 mod numbers;
 #[cfg(test)]
 mod properties;

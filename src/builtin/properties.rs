@@ -144,3 +144,25 @@ fn no_two_faults_behave_alike() {
         }
     }
 }
+
+#[test]
+fn the_quick_check_accepts_exactly_the_clean_inputs_that_the_spec_does() {
+    let words = "|0|1|2|3|4|5|7|8|50|51|100|101|1000|1001|10000|10001|100000|01|-1|x| 1|1\n";
+    for problem in all() {
+        let spec = Spec::parse(problem.spec).unwrap();
+        for (sample, _) in problem.samples {
+            let mut start = 0;
+            for word in sample.split_inclusive([' ', '\n']) {
+                let (before, after) = (&sample[..start], &sample[start + word.len() - 1..]);
+                let changed = words
+                    .split('|')
+                    .map(|word| format!("{before}{word}{after}"));
+                for text in changed.chain([before.to_owned(), format!("{sample}{before}")]) {
+                    let is_clean = spec.read(&text).is_ok_and(|input| input.text() == text);
+                    assert_eq!(problem.accepts_as_is(&text), is_clean, "{text:?}");
+                }
+                start += word.len();
+            }
+        }
+    }
+}

@@ -50,10 +50,23 @@ impl Solve {
             }
         };
         let inputs = setup::read_inputs(&names, console)?;
-        let jury = setup::jury(&problem, Duty::Answer, &self.flags, &[], console)?;
-        let case = setup::valid_case(&jury, &inputs[0])?;
+        // On a full board, the general validator takes ten times as long as the tuned solver.
+        let has_own_limits = self.flags.spec.is_none() && self.flags.validator.is_none();
+        let is_ready = has_own_limits
+            && problem
+                .builtin
+                .is_some_and(|builtin| builtin.accepts_as_is(&inputs[0].1));
+        let admit = || -> Result<_> {
+            let jury = setup::jury(&problem, Duty::Answer, &self.flags, &[], console)?;
+            let case = setup::valid_case(&jury, &inputs[0])?;
+            Ok((jury, case))
+        };
         let answer = match solver {
-            Some(solver) => match solver(&case.text) {
+            Some(solver) => match if is_ready {
+                solver(&inputs[0].1)
+            } else {
+                solver(&admit()?.1.text)
+            } {
                 Ok(answer) => answer,
                 Err((ending, message)) => {
                     console.error(&Error::usage(
@@ -62,7 +75,10 @@ impl Solve {
                     return Ok(Exit::Failed);
                 }
             },
-            None => upkeep::full_answer(&jury, &case)?.text(),
+            None => {
+                let (jury, case) = admit()?;
+                upkeep::full_answer(&jury, &case)?.text()
+            }
         };
         console.data(
             &answer,
