@@ -55,6 +55,9 @@ pub(super) struct Brief {
     pub reach: i128,
     /// The same for a count that other sizes bound, so that small boards can be full.
     pub crowd: i128,
+    /// How far above its lowest value a size should stay, where it has the room.
+    pub margin: i128,
+    /// About how many numbers the input may have.
     pub volume: i128,
     pub aims: Vec<Limit>,
     /// Whether an aim is for every occurrence of its variable, not just for one.
@@ -99,6 +102,7 @@ impl Brief {
         Brief {
             reach,
             crowd,
+            margin: 0,
             volume,
             aims: Vec::new(),
             everywhere: false,
@@ -164,6 +168,11 @@ impl Brief {
         random: &mut Random,
     ) -> Brief {
         match class {
+            // The first input is also shown as an example, so it is easy to read and not trivial.
+            SizeClass::Tiny if index == 0 => Brief {
+                margin: 2,
+                ..Brief::new(4, 5, 300, Mood::Small(9))
+            },
             SizeClass::Tiny => Brief::tiny(random),
             SizeClass::Small => Brief::small(random),
             SizeClass::Medium => Brief::medium(random),
@@ -330,7 +339,7 @@ impl Brief {
                 } else {
                     Mood::Uniform
                 },
-                everywhere: self.everywhere,
+
                 aims: self
                     .aims
                     .iter()

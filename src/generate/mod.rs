@@ -6,29 +6,33 @@ mod mutate;
 mod random;
 mod schedule;
 mod style;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 use std::collections::BTreeMap;
 
 use crate::spec::{Input, Model, Spec, Table, Violation};
 use brief::{Brief, Limit};
 pub(crate) use random::Random;
-pub use schedule::SizeClass;
+pub(crate) use schedule::SizeClass;
 pub(crate) use schedule::schedule;
 
 /// How often a spec's first input is attempted before the spec is refused.
 const FIRST_ATTEMPTS: u32 = 3000;
 const ATTEMPTS: u32 = 300;
-/// Attempts also end once they have built this many values in vain.
-const WASTE: usize = 12_000_000;
+/// How many neighbours of a known valid input are tried when the attempts run out.
+const NEIGHBOURS: u32 = 30;
+/// Attempts also end once they have cost as much as building this many values.
+const WASTE: usize = 10_000_000;
 
 /// No input could be built, because some clause held too rarely.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot build an input: {0}")]
-pub struct GenerateError(String);
+pub(crate) struct GenerateError(String);
 
 /// Makes inputs that keep a spec's promises and are likely to reveal faults.
 #[derive(Clone, Debug)]
-pub struct Generator {
+pub(crate) struct Generator {
     spec: Spec,
     limits: Vec<Limit>,
     /// Proof that the spec can be satisfied, and the fallback where a clause holds only rarely.
@@ -37,11 +41,8 @@ pub struct Generator {
 
 impl Generator {
     /// Prepares to generate, by building a first input.
-    ///
-    /// # Errors
-    ///
-    /// If no input can be built. The error names the clauses that broke, and how often.
-    pub fn new(spec: &Spec) -> Result<Generator, GenerateError> {
+    /// Fails if no input can be built. The error names the clauses that broke, and how often.
+    pub(crate) fn new(spec: &Spec) -> Result<Generator, GenerateError> {
         let mut random = Random::new(&[]);
         let witness = attempt(spec, &Brief::tiny(&mut random), &mut random, FIRST_ATTEMPTS)?;
         Ok(Generator {
@@ -56,11 +57,13 @@ impl Generator {
     }
 
     /// An input that depends only on the arguments. Index 0 of [`SizeClass::Max`] is full-size.
-    ///
-    /// # Errors
-    ///
-    /// If a clause that is met only by chance was not met, even near a known valid input.
-    pub fn input(&self, seed: u64, class: SizeClass, index: u64) -> Result<Input, GenerateError> {
+    /// Fails if a clause that is met only by chance was not met, even near a known valid input.
+    pub(crate) fn input(
+        &self,
+        seed: u64,
+        class: SizeClass,
+        index: u64,
+    ) -> Result<Input, GenerateError> {
         let mut random = Random::new(&[seed, class as u64, index]);
         self.fulfil(
             &Brief::of(self.model(), &self.limits, class, index, &mut random),
@@ -70,7 +73,7 @@ impl Generator {
 
     fn fulfil(&self, brief: &Brief, random: &mut Random) -> Result<Input, GenerateError> {
         attempt(&self.spec, brief, random, ATTEMPTS).or_else(|error| {
-            (0..ATTEMPTS)
+            (0..NEIGHBOURS)
                 .find_map(|_| self.mutate(&self.witness, random.bits()))
                 .ok_or(error)
         })
@@ -174,7 +177,7 @@ fn build_once(
 ) -> Result<Input, Violation> {
     Input::new(
         spec.model(),
-        build::build(spec.model(), brief, random, given)?,
+        build::build(spec.model(), brief, random, given).0?,
     )
 }
 
@@ -189,16 +192,16 @@ fn attempt(
     let mut broken: BTreeMap<usize, (u32, Option<String>)> = BTreeMap::new();
     let (mut failures, mut waste) = (0, 0);
     while failures < attempts && waste < WASTE {
-        let humbler = (failures > 0).then(|| brief.after_failures(failures, random));
-        let built = build::build(model, humbler.as_ref().unwrap_or(brief), random, None).and_then(
-            |table| {
-                waste += (0..model.vars.len())
-                    .map(|var| table.cells(var))
-                    .sum::<usize>();
-                Input::new(model, table)
-            },
-        );
-        match built {
+        // Once much is wasted, what is left goes to small inputs.
+        let setbacks = if waste > WASTE / 2 {
+            failures + 14
+        } else {
+            failures
+        };
+        let humbler = (failures > 0).then(|| brief.after_failures(setbacks, random));
+        let (built, cost) = build::build(model, humbler.as_ref().unwrap_or(brief), random, None);
+        waste += cost;
+        match built.and_then(|table| Input::new(model, table)) {
             Ok(input) => return Ok(input),
             Err(violation) => {
                 let reason = violation.reason.filter(|_| violation.cells.is_empty());

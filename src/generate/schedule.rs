@@ -2,8 +2,7 @@
 
 /// How large an input is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum SizeClass {
+pub(crate) enum SizeClass {
     /// Every size variable is within about 6 of its lowest value.
     Tiny,
     /// Sizes within about 16 of the lowest, and often crowded.

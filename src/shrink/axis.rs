@@ -233,9 +233,9 @@ impl Axis {
                 .for_each(|(end, vertex)| table.set(end, row, vertex));
             let key = (new[0].min(new[1]), new[0].max(new[1]));
             if new == old && !gaps.contains(new[0] - first) {
-                drop(seen.insert(key))
+                seen.insert(key);
             } else {
-                moved.push((row, key))
+                moved.push((row, key));
             }
         }
         for (row, key) in moved {

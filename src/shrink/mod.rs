@@ -9,6 +9,8 @@ mod edit;
 mod probe;
 mod rows;
 mod search;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::collections::HashMap;
@@ -30,6 +32,7 @@ struct Shrinker<'a> {
     runs: usize,
     /// How many values have been built, which bounds the work on proposals that are never run.
     work: usize,
+    work_at_last_run: usize,
     /// The passes end when `runs` or `work` reach these.
     deadline: (usize, usize),
     stopped: bool,
@@ -37,6 +40,13 @@ struct Shrinker<'a> {
 
 /// No shrink takes more runs than this, or builds more values.
 const MOST: (usize, usize) = (20_000, 1_500_000_000);
+
+/// How many runs may go into lowering values at the end.
+const POLISH: usize = 380;
+/// What building an input costs apart from its values, in values.
+const OVERHEAD: usize = 200;
+/// After this much work with no run, the best input is run again, so that the caller can say stop.
+const SILENCE: usize = 6_000_000;
 
 /// The simplest input that still fails, as far as it can be found. The same arguments and verdicts
 /// give the same result.
@@ -67,6 +77,7 @@ pub(crate) fn shrink(
         best,
         runs: 0,
         work: 0,
+        work_at_last_run: 0,
         deadline: MOST,
         stopped: false,
     };
@@ -83,7 +94,10 @@ impl Shrinker<'_> {
         self.leap();
         self.descend();
         self.search_smaller();
-        while self.lower_values() && self.descend() {}
+        self.limited(
+            POLISH,
+            |this| while this.lower_values() && this.descend() {},
+        );
     }
 
     /// Makes the input smaller until no single move does. True if any did.
@@ -122,9 +136,10 @@ impl Shrinker<'_> {
     /// Runs some passes with at most so many runs.
     fn limited<T>(&mut self, runs: usize, passes: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.deadline;
+        let work = runs * (self.weight() + 8 * OVERHEAD);
         self.deadline = (
             outer.0.min(self.runs + runs),
-            outer.1.min(self.work + runs * 8 * (self.weight() + 200)),
+            outer.1.min(self.work + 2 * work),
         );
         let result = passes(self);
         self.deadline = outer;
@@ -153,6 +168,7 @@ impl Shrinker<'_> {
             (self.test)(input)
         };
         self.stopped = probe == Probe::Stop;
+        self.work_at_last_run = self.work;
         self.runs += usize::from(probe != Probe::Invalid);
         self.verdicts.insert(fingerprint, probe == Probe::Fails);
         probe == Probe::Fails
@@ -167,12 +183,20 @@ impl Shrinker<'_> {
         kept
     }
 
+    fn count_work(&mut self) {
+        self.work += self.weight() + OVERHEAD;
+        if self.work > self.work_at_last_run + SILENCE {
+            self.work_at_last_run = self.work;
+            self.stopped |= (self.test)(&self.best) == Probe::Stop;
+        }
+    }
+
     /// The best input after an edit and a repair.
     fn edited(&mut self, edit: impl FnOnce(&mut Table)) -> Option<Input> {
         if self.is_over() {
             return None;
         }
-        self.work += self.weight() + 200;
+        self.count_work();
         let mut table = self.table().clone();
         edit(&mut table);
         self.generator.repair(table)

@@ -11,19 +11,22 @@ use crate::spec::{BLANK, Input, Table, VarId};
 
 /// Inputs with more values than this fail for their size, not by a coincidence that a search could repeat.
 const SEARCHABLE: usize = 400;
+/// How many failing inputs are kept to start from.
 const KIN: usize = 8;
+/// How many runs one detour may take.
+const DETOUR: usize = 40;
+/// The search ends by this run, however well it goes.
+const LAST_RUN: usize = 1100;
 
 impl Shrinker<'_> {
     /// Tries a few small inputs before working a large one down, each run of which may be slow.
     pub(super) fn leap(&mut self) {
-        for class in [SizeClass::Tiny, SizeClass::Small]
-            .into_iter()
-            .cycle()
-            .take(self.weight().ilog2() as usize)
-        {
-            if self.weight() > 100 {
-                self.try_fresh(class);
-            }
+        if self.weight() > 100 {
+            let mut classes = [SizeClass::Tiny, SizeClass::Small]
+                .into_iter()
+                .cycle()
+                .take(3 * self.weight().ilog2() as usize);
+            classes.any(|class| self.try_fresh(class));
         }
     }
 
@@ -46,24 +49,28 @@ impl Shrinker<'_> {
                 }
             }
         }
-        let mut kin = vec![self.best.clone()];
-        let (mut since, mut idle) = (self.runs, 0);
-        while self.weight() <= SEARCHABLE
-            && !self.is_over()
-            && idle < 100
-            && self.runs < (since + self.patience()).min(1100)
-        {
-            let (before, runs) = (self.best.measure(), self.runs);
-            self.search_once(&mut kin);
-            idle = if self.runs == runs { idle + 1 } else { 0 };
-            if self.best.measure() < before {
-                self.descend();
-                kin.push(self.best.clone());
-                since = self.runs;
-            }
-            kin.sort_by_key(Input::measure);
-            kin.truncate(KIN);
+        if self.weight() > SEARCHABLE {
+            return;
         }
+        // A slow solution may use up the time during the search, so the values get a first tidying now.
+        let mut kin = vec![self.best.clone()];
+        self.limited(20, Self::lower_values);
+        kin.insert(0, self.best.clone());
+        self.limited(LAST_RUN.saturating_sub(self.runs).max(300), |this| {
+            let (mut since, mut idle) = (this.runs, 0);
+            while !this.is_over() && idle < 100 && this.runs < since + this.patience() {
+                let (before, runs) = (this.best.measure(), this.runs);
+                this.search_once(&mut kin);
+                idle = if this.runs == runs { idle + 1 } else { 0 };
+                if this.best.measure() < before {
+                    this.descend();
+                    kin.push(this.best.clone());
+                    since = this.runs;
+                }
+                kin.sort_by_key(Input::measure);
+                kin.truncate(KIN);
+            }
+        });
     }
 
     /// How many runs may pass without a gain. The more there is left to lose, the more are worth spending.
@@ -80,48 +87,62 @@ impl Shrinker<'_> {
             .partition(|&&var| self.model.vars[var].counts);
         let rows: usize = counts.into_iter().flat_map(excess).sum();
         let others: usize = others.into_iter().flat_map(excess).sum();
-        (30 * rows * rows + 15 * others * others).clamp(30, 600)
+        match 32 * rows * rows + 15 * others * others {
+            0 => 0,
+            runs => runs.clamp(30, 600),
+        }
     }
 
     fn search_once(&mut self, kin: &mut Vec<Input>) {
+        self.count_work();
         let parent = if self.random.one_in(2) {
             0
         } else {
             self.random.index(kin.len())
         };
         let mut table = kin[parent].table().clone();
-        let roll = self.random.index(100);
-        let detour = roll < 15;
-        let walk = !detour && roll < 15 + 10;
-        if detour {
-            self.crowd(&mut table);
-        } else if !walk {
-            self.reduce(&mut table);
-        }
-        self.scramble(&mut table, detour);
-        self.work += self.weight() + 200;
-        let Some(candidate) = self.generator.complete(table, &mut self.random) else {
-            return;
+        let is_detour = self.random.one_in(5);
+        let candidate = if is_detour && self.random.one_in(3) {
+            let (seed, class) = (
+                self.random.bits(),
+                self.random.pick(&[SizeClass::Tiny, SizeClass::Small]),
+            );
+            self.generator.input(seed, class, 0).ok()
+        } else {
+            if is_detour {
+                self.crowd(&mut table)
+            } else {
+                self.reduce(&mut table)
+            }
+            self.scramble(&mut table);
+            self.generator.complete(table, &mut self.random)
         };
-        if !detour && !walk {
-            if candidate.measure() < self.best.measure() {
-                self.try_input(candidate);
+        match candidate {
+            Some(smaller) if smaller.measure() < self.best.measure() => {
+                self.try_input(smaller);
             }
-        } else if !kin.contains(&candidate) && self.fails(&candidate) {
-            let best = std::mem::replace(&mut self.best, candidate);
-            self.limited(40, |this| {
-                let before = this.best.measure();
-                this.delete_rows();
-                if this.best.measure().tokens <= best.measure().tokens
-                    || this.best.measure() == before && detour
-                {
-                    this.cut();
-                }
-            });
-            kin.insert(0, self.best.clone());
-            if best.compare(&self.best).is_lt() {
-                self.best = best;
+            Some(other) if is_detour && !kin.contains(&other) && self.fails(&other) => {
+                kin.insert(0, self.detour(other))
             }
+            _ => {}
+        }
+    }
+
+    /// Cuts down a failing input that is no better than the best, in the hope that it ends up so.
+    fn detour(&mut self, start: Input) -> Input {
+        let best = std::mem::replace(&mut self.best, start);
+        self.limited(DETOUR, |this| {
+            let before = this.best.measure();
+            this.delete_rows();
+            if this.best.measure().tokens <= best.measure().tokens || this.best.measure() == before
+            {
+                this.cut();
+            }
+        });
+        if self.best.compare(&best).is_lt() {
+            self.best.clone()
+        } else {
+            std::mem::replace(&mut self.best, best)
         }
     }
 
@@ -145,7 +166,7 @@ impl Shrinker<'_> {
     fn reduce(&mut self, table: &mut Table) {
         let (model, anatomy) = (self.model, self.anatomy);
         let lowest = |var: VarId| model.bounds[var].clamp(0);
-        let counts_only = self.random.index(100) < 30;
+        let counts_only = self.random.one_in(2);
         let Some((size, cell)) = self.some_cell(table, &anatomy.sizes, |var, value| {
             value != lowest(var) && (!counts_only || model.vars[var].counts)
         }) else {
@@ -187,21 +208,22 @@ impl Shrinker<'_> {
             _ => table.set(size, cell, value - amount * (value - lowest(size)).signum()),
         }
         // What one size loses, another may have to make up for: fewer sharks, but a wider board.
-        if self.random.index(100) < 50
+        let mut room = if model.vars[size].counts {
+            8
+        } else {
+            amount - 1
+        };
+        while !self.random.one_in(3)
             && let Some((other, row)) = self.some_cell(table, &anatomy.sizes, |var, _| {
                 var != size && !model.vars[var].counts
             })
         {
-            let room = if model.vars[size].counts {
-                8 as i128
-            } else {
-                amount - 1
-            };
-            let change = if self.random.one_in(4) {
+            let change = if self.random.one_in(5) {
                 -1
             } else {
-                self.random.magnitude(room + 1)
+                (1 + self.random.magnitude(room)).min(room)
             };
+            room -= change;
             table.set(
                 other,
                 row,
@@ -219,7 +241,7 @@ impl Shrinker<'_> {
             };
             let (value, lowest) = (table.get(size, cell), bounds.clamp(0));
             let changed = if self.model.vars[size].counts {
-                value + self.random.below(6 as i128 + 1)
+                value + self.random.below(10)
             } else if self.random.one_in(3) {
                 value + self.random.below(2)
             } else {
@@ -230,16 +252,15 @@ impl Shrinker<'_> {
     }
 
     /// Blanks or nudges values: one or two, a column, or all.
-    fn scramble(&mut self, table: &mut Table, boldly: bool) {
+    fn scramble(&mut self, table: &mut Table) {
         let values = &self.anatomy.values;
         let blank_column = |table: &mut Table, var| {
             (0..table.cells(var)).for_each(|row| table.set(var, row, BLANK))
         };
-        let roll = self.random.index(100);
-        if roll < if boldly { 50 } else { 20 } {
+        if self.random.one_in(2) {
             return values.iter().for_each(|&var| blank_column(table, var));
         }
-        if self.random.index(100) < 20 {
+        if self.random.one_in(5) {
             return values
                 .iter()
                 .filter(|_| self.random.one_in(3))

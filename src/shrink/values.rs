@@ -233,6 +233,16 @@ impl Shrinker<'_> {
     fn shift_columns(&mut self) {
         for var in self.numbers() {
             let simplest = self.simplest(var);
+            // With room below zero, the first value can be the simplest even if it is not the lowest.
+            let first = self
+                .table()
+                .column(var)
+                .next()
+                .filter(|_| self.model.bounds[var].low < 0);
+            if let Some(first) = first {
+                self.try_column(var, |_, value| value - (first - simplest));
+            }
+
             let distances = || self.table().column(var).map(|value| value - simplest);
             let (least, most) = (
                 distances().min_by_key(|d| d.abs()).unwrap_or(0),

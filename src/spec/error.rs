@@ -8,7 +8,7 @@ pub(crate) type Span = Range<usize>;
 
 /// A fault in a spec, or a warning about it: what, where, and how to mend it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SpecError {
+pub(crate) struct SpecError {
     message: String,
     spans: Vec<Span>,
     help: Option<String>,
@@ -49,17 +49,17 @@ impl SpecError {
     }
 
     /// What is wrong, without the place.
-    pub fn message(&self) -> &str {
+    pub(crate) fn message(&self) -> &str {
         &self.message
     }
 
     /// The places, as byte ranges of the text that was given. Clauses in conflict have one each.
-    pub fn spans(&self) -> &[Range<usize>] {
+    pub(crate) fn spans(&self) -> &[Range<usize>] {
         &self.spans
     }
 
     /// The likely mend.
-    pub fn help(&self) -> Option<&str> {
+    pub(crate) fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
 }
@@ -79,21 +79,9 @@ impl std::error::Error for SpecError {}
 /// Why a text is not a valid input: the line, the value and the promise that it breaks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {message}")]
-pub struct InputError {
+pub(crate) struct InputError {
     pub(super) line: usize,
     pub(super) message: String,
-}
-
-impl InputError {
-    /// The line of the input, counted from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// What is wrong, without the line.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
 }
 
 /// Somebody else's text between backticks, cut short and with control characters escaped.

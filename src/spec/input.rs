@@ -13,7 +13,7 @@ use super::write::Step;
 
 /// An input that keeps every promise of its spec. It prints as its text.
 #[derive(Clone)]
-pub struct Input {
+pub(crate) struct Input {
     model: Arc<Model>,
     table: Table,
 }
@@ -67,7 +67,7 @@ impl Input {
     }
 
     /// The clean form: single spaces between tokens, and a newline after every line.
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         self.model.text(&self.table)
     }
 
@@ -97,23 +97,31 @@ impl Input {
     pub(crate) fn compare(&self, other: &Input) -> Ordering {
         self.measure()
             .cmp(&other.measure())
-            .then_with(|| self.ranks().cmp(&other.ranks()))
+            .then_with(|| self.compare_values(other))
     }
 
-    fn ranks(&self) -> Vec<u128> {
-        let (model, table) = (self.model(), &self.table);
-        let mut ranks = Vec::new();
-        model.walk(table, |step| {
+    /// Up to the first value that differs the two have one shape, so one walk serves both.
+    fn compare_values(&self, other: &Input) -> Ordering {
+        let model = self.model();
+        let compare = |var, row| {
+            model
+                .simplicity(var, self.table.get(var, row))
+                .cmp(&model.simplicity(var, other.table.get(var, row)))
+        };
+        let mut order = Ordering::Equal;
+        model.walk(&self.table, |step| {
             let (Step::Cell(var, row) | Step::Choice(var, row)) = step else {
                 return;
             };
-            ranks.push(model.simplicity(var, table.get(var, row)));
+            order = order.then_with(|| compare(var, row));
             if let Some((letters, _)) = model.vars[var].text() {
-                let codes = table.values(letters, table.rows(model.vars[letters].scope, row));
-                ranks.extend(codes.map(|code| model.simplicity(letters, code)));
+                let rows = self.table.rows(model.vars[letters].scope, row);
+                order = rows.fold(order, |order, row| {
+                    order.then_with(|| compare(letters, row))
+                });
             }
         });
-        ranks
+        order
     }
 
     /// The cells of the variables that `wanted` picks, in reading order, with their lines.

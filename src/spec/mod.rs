@@ -18,23 +18,24 @@ mod resolve;
 mod solve;
 mod syntax;
 mod table;
+#[cfg(test)]
+pub(crate) mod tests;
 mod validate;
 mod write;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use error::{InputError, SpecError};
+pub(crate) use error::{InputError, SpecError};
 pub(crate) use eval::Cursor;
-pub(crate) use expr::{Cond, Expr};
-pub use input::Input;
-pub(crate) use input::Measure;
+pub(crate) use expr::Expr;
+pub(crate) use input::Input;
 #[cfg(feature = "cli")]
 pub(crate) use input::Slot;
 pub(crate) use model::{
-    Aggregate, Fold, Graph, Kind, Model, ROOT, Rule, ScopeId, Shape, Structure, VarId,
+    Aggregate, Fold, Graph, Kind, Model, ROOT, Rule, Scope, ScopeId, Shape, Structure, VarId,
 };
-pub(crate) use operator::{Cmp, Op};
+pub(crate) use operator::Cmp;
 pub(crate) use pattern::{Pattern, Piece, brackets};
 use solve::Emptiness;
 pub(crate) use solve::{Chooser, Domain, Interval, range_over};
@@ -46,18 +47,15 @@ pub(crate) use validate::Violation;
 ///
 /// Cloning one is cheap.
 #[derive(Clone)]
-pub struct Spec {
+pub(crate) struct Spec {
     model: Arc<Model>,
     document: Arc<Document>,
 }
 
 impl Spec {
     /// Parses a spec.
-    ///
-    /// # Errors
-    ///
-    /// If it is malformed, leaves a variable unbounded, or plainly cannot be satisfied.
-    pub fn parse(text: &str) -> Result<Spec, SpecError> {
+    /// Fails if it is malformed, leaves a variable unbounded, or plainly cannot be satisfied.
+    pub(crate) fn parse(text: &str) -> Result<Spec, SpecError> {
         Spec::build(text, Emptiness::Refused).map_err(|error| error.placed_in(text, 0))
     }
 
@@ -78,11 +76,8 @@ impl Spec {
     }
 
     /// This spec with further clauses, such as `N <= 8`.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Spec::parse`]. The error's places lie in `limit`.
-    pub fn narrowed(&self, limit: &str) -> Result<Spec, SpecError> {
+    /// An error's places lie in `limit`.
+    pub(crate) fn narrowed(&self, limit: &str) -> Result<Spec, SpecError> {
         let text = format!(
             "{}\n| {}",
             self.model.source,
@@ -93,12 +88,12 @@ impl Spec {
     }
 
     /// What is allowed but likely a slip, such as a bound of 105 where 10^5 was pasted.
-    pub fn warnings(&self) -> &[SpecError] {
+    pub(crate) fn warnings(&self) -> &[SpecError] {
         &self.document.warnings
     }
 
     /// The paths in `check` clauses. The library runs no programs, so the caller must apply them.
-    pub fn checks(&self) -> Vec<String> {
+    pub(crate) fn checks(&self) -> Vec<String> {
         let path = |promise: &Promise| {
             if let Promise::Check(path) = promise {
                 Some(path.clone())
@@ -114,16 +109,13 @@ impl Spec {
     }
 
     /// The spec in plain words, a sentence each. The wording may change between versions.
-    pub fn describe(&self) -> Vec<String> {
+    pub(crate) fn describe(&self) -> Vec<String> {
         describe::describe(&self.model.source, &self.document)
     }
 
     /// Reads an input, forgiving a byte order mark, carriage returns, odd blanks and blank lines.
-    ///
-    /// # Errors
-    ///
-    /// If the text does not have the spec's layout or breaks one of its promises.
-    pub fn read(&self, text: &str) -> Result<Input, InputError> {
+    /// Fails if the text does not have the spec's layout or breaks one of its promises.
+    pub(crate) fn read(&self, text: &str) -> Result<Input, InputError> {
         read::read(&self.model, text).map(|table| Input::validated(&self.model, table))
     }
 

@@ -174,19 +174,6 @@ pub(crate) struct Graph {
     pub path: Option<[Expr; 2]>,
 }
 
-impl Shape {
-    pub(crate) fn vars(&self) -> Vec<VarId> {
-        match self {
-            Shape::Distinct(keys) => keys.concat(),
-            Shape::Graph(graph) => graph.ends.to_vec(),
-            Shape::Order(var, _)
-            | Shape::Occurs(var, _)
-            | Shape::Balanced(var)
-            | Shape::Symmetric(var) => vec![*var],
-        }
-    }
-}
-
 impl Var {
     pub(crate) fn is_number(&self) -> bool {
         matches!(self.kind, Kind::Integer | Kind::Decimal(_))

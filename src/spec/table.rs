@@ -7,12 +7,61 @@ use super::model::{Model, ROOT, ScopeId, VarId};
 /// Marks a cell whose value is yet to be chosen.
 pub(crate) const BLANK: i128 = i128::MIN;
 
-/// Four bytes a value until one needs more, which keeps full-size inputs small.
+/// As few bytes a value as the widest needs, which keeps full-size inputs small. Each type's lowest
+/// value stands for [`BLANK`].
 #[derive(Clone, Debug)]
 enum Column {
-    /// `i32::MIN` stands for [`BLANK`].
     Narrow(Vec<i32>),
-    Wide(Vec<i128>),
+    Wide(Vec<i64>),
+    Widest(Vec<i128>),
+}
+
+/// Runs the same code on a column's vector, whatever its type.
+macro_rules! with_values {
+    ($column:expr, $values:ident => $body:expr) => {
+        match $column {
+            Column::Narrow($values) => $body,
+            Column::Wide($values) => $body,
+            Column::Widest($values) => $body,
+        }
+    };
+}
+
+trait Stored: Copy + Eq + Into<i128> + TryFrom<i128> {
+    const BLANK: Self;
+
+    #[inline]
+    fn value(self) -> i128 {
+        if self == Self::BLANK {
+            BLANK
+        } else {
+            self.into()
+        }
+    }
+
+    /// `None` if the value needs a wider type.
+    #[inline]
+    fn of(value: i128) -> Option<Self> {
+        if value == BLANK {
+            Some(Self::BLANK)
+        } else {
+            Self::try_from(value)
+                .ok()
+                .filter(|&stored| stored != Self::BLANK)
+        }
+    }
+}
+
+impl Stored for i32 {
+    const BLANK: i32 = i32::MIN;
+}
+
+impl Stored for i64 {
+    const BLANK: i64 = i64::MIN;
+}
+
+impl Stored for i128 {
+    const BLANK: i128 = BLANK;
 }
 
 /// A variable's column has a cell for each row of its scope, in reading order.
@@ -21,14 +70,6 @@ pub(crate) struct Table {
     columns: Vec<Column>,
     /// For each scope and each row of its parent, where the rows within that one end.
     ends: Vec<Vec<u32>>,
-}
-
-fn widened(value: i32) -> i128 {
-    if value == i32::MIN {
-        BLANK
-    } else {
-        value.into()
-    }
 }
 
 impl Table {
@@ -47,44 +88,36 @@ impl Table {
 
     #[inline]
     pub(crate) fn get(&self, var: VarId, row: usize) -> i128 {
-        match &self.columns[var] {
-            Column::Narrow(values) => widened(values[row]),
-            Column::Wide(values) => values[row],
-        }
+        with_values!(&self.columns[var], values => values[row].value())
     }
 
     #[inline]
     pub(crate) fn set(&mut self, var: VarId, row: usize, value: i128) {
-        match &mut self.columns[var] {
-            Column::Wide(values) => values[row] = value,
-            Column::Narrow(values) => match i32::try_from(value) {
-                Ok(narrow) if narrow != i32::MIN => values[row] = narrow,
-                _ if value == BLANK => values[row] = i32::MIN,
-                _ => self.widen_and_set(var, row, value),
-            },
+        if with_values!(&mut self.columns[var], values => Stored::of(value).map(|stored| values[row] = stored)).is_none() {
+            self.widen_and_set(var, row, value);
         }
     }
 
     #[cold]
     fn widen_and_set(&mut self, var: VarId, row: usize, value: i128) {
-        let mut values: Vec<i128> = self.column(var).collect();
-        values[row] = value;
-        self.columns[var] = Column::Wide(values);
+        self.columns[var] = match self.columns[var] {
+            Column::Narrow(_) => Column::Wide(
+                self.column(var)
+                    .map(|value| i64::of(value).unwrap_or(i64::BLANK))
+                    .collect(),
+            ),
+            _ => Column::Widest(self.column(var).collect()),
+        };
+        self.set(var, row, value);
     }
 
     pub(crate) fn swap(&mut self, var: VarId, a: usize, b: usize) {
-        match &mut self.columns[var] {
-            Column::Narrow(values) => values.swap(a, b),
-            Column::Wide(values) => values.swap(a, b),
-        }
+        with_values!(&mut self.columns[var], values => values.swap(a, b));
     }
 
     /// Sorts part of a column, lowest first.
     pub(crate) fn sort(&mut self, var: VarId, rows: Range<usize>) {
-        match &mut self.columns[var] {
-            Column::Narrow(values) => values[rows].sort_unstable(),
-            Column::Wide(values) => values[rows].sort_unstable(),
-        }
+        with_values!(&mut self.columns[var], values => values[rows].sort_unstable());
     }
 
     pub(crate) fn reverse(&mut self, var: VarId, rows: Range<usize>) {
@@ -93,17 +126,11 @@ impl Table {
 
     /// Adds blank cells until the column has at least `length`.
     pub(super) fn grow(&mut self, var: VarId, length: usize) {
-        match &mut self.columns[var] {
-            Column::Narrow(values) => values.resize(length.max(values.len()), i32::MIN),
-            Column::Wide(values) => values.resize(length.max(values.len()), BLANK),
-        }
+        with_values!(&mut self.columns[var], values => values.resize(length.max(values.len()), Stored::BLANK));
     }
 
     pub(crate) fn cells(&self, var: VarId) -> usize {
-        match &self.columns[var] {
-            Column::Narrow(values) => values.len(),
-            Column::Wide(values) => values.len(),
-        }
+        with_values!(&self.columns[var], values => values.len())
     }
 
     pub(crate) fn column(&self, var: VarId) -> impl Iterator<Item = i128> + Clone {
@@ -232,17 +259,10 @@ impl Table {
     }
 
     fn gather(&mut self, model: &Model, scope: ScopeId, picks: &[u32]) {
-        fn gathered<T: Copy>(values: &[T], picks: &[u32], blank: T) -> Vec<T> {
-            picks
-                .iter()
-                .map(|&row| values.get(row as usize).copied().unwrap_or(blank))
-                .collect()
-        }
         for &var in &model.scopes[scope].vars {
-            self.columns[var] = match &self.columns[var] {
-                Column::Narrow(values) => Column::Narrow(gathered(values, picks, i32::MIN)),
-                Column::Wide(values) => Column::Wide(gathered(values, picks, BLANK)),
-            };
+            with_values!(&mut self.columns[var], values => {
+                *values = picks.iter().map(|&row| values.get(row as usize).copied().unwrap_or(Stored::BLANK)).collect();
+            });
         }
         for &child in &model.scopes[scope].children {
             let mut inner = Vec::new();

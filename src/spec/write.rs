@@ -8,7 +8,7 @@ use super::table::Table;
 pub(super) enum Step<'m> {
     Literal(&'m str),
     Cell(VarId, usize),
-    /// The branch that the line about to start takes.
+    /// A value that is not written: the branch that a line takes, or the rows that an `until` block has.
     Choice(VarId, usize),
     LineEnd,
 }
@@ -29,6 +29,9 @@ impl Model {
             match node {
                 Node::Row(items) => self.walk_row(table, items, row, meet),
                 Node::Repeat { scope, body, until } => {
+                    until
+                        .iter()
+                        .for_each(|until| meet(Step::Choice(until.tally, row)));
                     table
                         .rows(*scope, row)
                         .for_each(|inner| self.walk_nodes(table, body, inner, meet));

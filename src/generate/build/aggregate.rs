@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Builder;
 use crate::generate::brief::{Mood, is_sized};
 use crate::generate::style::Draw;
-use crate::spec::{Aggregate, Cmp, Expr, Fold, Interval, VarId, range_over};
+use crate::spec::{Aggregate, Cmp, Expr, Fold, Interval, ScopeId, VarId, range_over};
 
 impl Builder<'_> {
     pub(super) fn fill_aggregate(&mut self, var: VarId) {
@@ -79,6 +79,9 @@ impl Builder<'_> {
         let Fold::Count(Expr::Var(sought)) = aggregate.fold else {
             return;
         };
+        if sought == column {
+            return self.repeat_evenly(var, aggregate.group, column);
+        }
         for row in 0..self.table.cells(var) {
             let wanted = self.chooser.visit(&self.table, var, row).low();
             let members = self.rows_of(
@@ -91,6 +94,37 @@ impl Builder<'_> {
                     .table
                     .get(column, members.start + self.random.index(members.len()));
                 self.table.set(sought, row, value);
+            }
+        }
+    }
+
+    /// For `count(a, a) == 2`: gives each value the same number of cells, keeping the order of the values.
+    fn repeat_evenly(&mut self, var: VarId, group: ScopeId, column: VarId) {
+        let times = self.model.bounds[var];
+        let each =
+            if times.low > 1 { times.low } else { times.high }.clamp(1, u32::MAX.into()) as usize;
+        for group_row in 0..self.table.len(group) {
+            let rows = self.rows_of(column, group, group_row);
+            if self
+                .table
+                .values(var, rows.clone())
+                .all(|count| times.contains(count))
+            {
+                continue;
+            }
+            let domain = self.chooser.visit(&self.table, column, rows.start);
+            let mut cells: Vec<usize> = rows.collect();
+            self.random.shuffle(&mut cells);
+            cells.sort_by_key(|&row| self.table.get(column, row));
+            let (values, mut previous) = (cells.len().div_ceil(each), -1);
+            for (at, equal) in cells.chunks(each).enumerate() {
+                previous = domain
+                    .rank(self.table.get(column, equal[0]))
+                    .max(previous + 1)
+                    .min(domain.size() - (values - at) as i128);
+                equal
+                    .iter()
+                    .for_each(|&row| self.table.set(column, row, domain.nth(previous)));
             }
         }
     }

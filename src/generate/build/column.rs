@@ -5,16 +5,17 @@ use std::ops::Range;
 use super::Builder;
 use crate::generate::brief::{Aim, Mood, is_sized};
 use crate::generate::style::{Arrangement, Draw, Style};
-use crate::spec::{BLANK, Cmp, Domain, Kind, ScopeId, Shape, Table, VarId};
+use crate::spec::{BLANK, Cmp, Domain, Expr, Kind, ScopeId, Shape, Table, VarId};
 
 /// After so many cells with no acceptable value, the rest of a column is not searched.
-const DEAD_ENDS: u32 = 200;
+const DEAD_ENDS: u32 = 16;
+const RESTARTS: u32 = 16;
 
 impl Builder<'_> {
     pub(super) fn fill_column(&mut self, var: VarId) {
         let about = &self.model.vars[var];
         let order = self.order_of(var).filter(|_| about.text().is_none());
-        let has_keys = self.taken.start_column(var);
+        self.taken.start_column(var);
         let group = order
             .map(|(_, group)| group)
             .or(self.taken.group())
@@ -26,44 +27,86 @@ impl Builder<'_> {
         let mut dead_ends = 0;
         for group_row in 0..self.table.len(group) {
             let rows = self.rows_of(var, group, group_row);
-            let blanks = self
+            let is_fresh = self
                 .table
                 .values(var, rows.clone())
-                .filter(|&value| value == BLANK)
-                .count();
-            let style = if blanks > 0 {
-                self.style(var, rows.start)
-            } else {
-                Draw::Lowest(1).into()
-            };
-            let apart = blanks > 0
-                && blanks == rows.len()
-                && self.wish_ahead(var, group, rows.clone(), &style);
-            if let Some((cmp, _)) = order {
-                self.put_in_order(var, rows.clone(), &style, cmp);
-            }
-            for row in rows.clone() {
-                let domain = self.chooser.visit(&self.table, var, row);
-                let mut wish = self.table.get(var, row);
-                if wish == BLANK {
-                    wish = style.draw(self.random, domain, row);
+                .all(|value| value == BLANK);
+            let before = dead_ends;
+            self.fill_group(var, group, rows.clone(), &mut dead_ends);
+            // Early picks can leave a later row no value, as in a permutation with no fixed point. Among
+            // many cases one always would, so that case alone starts again.
+            for _ in 0..RESTARTS {
+                if dead_ends != before + 1 || !is_fresh || !self.taken.restart(group) {
+                    break;
                 }
-                if let Some((cmp, _)) = order.filter(|_| row > rows.start) {
-                    wish = after(domain, self.table.get(var, row - 1), cmp, wish);
-                }
-                let fitted = if dead_ends < DEAD_ENDS {
-                    self.chooser.fit(&self.table, wish)
-                } else {
-                    None
-                };
-                dead_ends += u32::from(fitted.is_none());
-                let mut value = fitted.unwrap_or_else(|| self.chooser.domain().nearest(wish));
-                if has_keys && !apart {
-                    value = self.taken.claim(&mut self.table, &self.chooser, row, value);
-                }
-                self.table.set(var, row, value);
+                dead_ends = before;
+                rows.clone().for_each(|row| self.table.set(var, row, BLANK));
+                self.fill_group(var, group, rows.clone(), &mut dead_ends);
             }
         }
+    }
+
+    fn fill_group(&mut self, var: VarId, group: ScopeId, rows: Range<usize>, dead_ends: &mut u32) {
+        let order = self
+            .order_of(var)
+            .filter(|_| self.model.vars[var].text().is_none())
+            .map(|(cmp, _)| cmp);
+        let blanks = self
+            .table
+            .values(var, rows.clone())
+            .filter(|&value| value == BLANK)
+            .count();
+        let style = if blanks > 0 {
+            self.style(var, rows.start)
+        } else {
+            Draw::Lowest(1).into()
+        };
+        let apart =
+            blanks > 0 && blanks == rows.len() && self.wish_ahead(var, group, rows.clone(), &style);
+        if let Some(cmp) = order {
+            self.put_in_order(var, rows.clone(), &style, cmp);
+        }
+        for row in rows.clone() {
+            let domain = self.chooser.visit(&self.table, var, row);
+            let mut wish = self.table.get(var, row);
+            if wish == BLANK {
+                wish = style.draw(self.random, domain, row);
+            }
+            if let Some(cmp) = order.filter(|_| row > rows.start) {
+                wish = after(domain, self.table.get(var, row - 1), cmp, wish);
+            }
+            let fitted = if *dead_ends < DEAD_ENDS {
+                self.chooser.fit(&self.table, wish)
+            } else {
+                None
+            };
+            let wish = fitted.unwrap_or_else(|| self.chooser.domain().nearest(wish));
+            let claimed = if apart || self.taken.group().is_none() {
+                Some(wish)
+            } else {
+                self.taken.claim(&mut self.table, &self.chooser, row, wish)
+            };
+            *dead_ends += u32::from(fitted.and(claimed).is_none());
+            self.table.set(var, row, claimed.unwrap_or(wish));
+        }
+    }
+
+    /// The ends of intervals that must follow each other, as in `l <= r; l > r[i-1]`, if `var` is the first.
+    fn chained_with(&self, var: VarId) -> Option<Vec<VarId>> {
+        let model = self.model;
+        let later = model.scopes[model.vars[var].scope]
+            .vars
+            .iter()
+            .filter(|&&other| !self.precedes(other, var));
+        later.copied().find_map(|other| {
+            let chains = |&rule: &usize| {
+                let cond = &model.rules[rule].cond;
+                [(var, other), (other, var)].into_iter().any(|(own, neighbour)| {
+                    matches!(cond.about(own), Some((cmp, Expr::At(at))) if at.var == neighbour && at.optional && !matches!(cmp, Cmp::Eq | Cmp::Ne))
+                })
+            };
+            model.systems[other].completes().iter().any(chains).then(|| vec![var, other])
+        })
     }
 
     pub(super) fn order_of(&self, var: VarId) -> Option<(Cmp, ScopeId)> {
@@ -155,6 +198,17 @@ impl Builder<'_> {
         rows: Range<usize>,
         style: &Style,
     ) -> bool {
+        if let Some(ends) = self.chained_with(var) {
+            self.wish_for_pool(
+                &ends,
+                rows,
+                &Style {
+                    arrangement: Arrangement::Rising,
+                    ..*style
+                },
+            );
+            return false;
+        }
         if let Some(pool) = self.taken.pool() {
             self.wish_for_pool(&pool, rows, style);
             return false;

@@ -74,8 +74,7 @@ impl<'m> Taken<'m> {
         }
     }
 
-    /// Whether `var` is part of any key.
-    pub fn start_column(&mut self, var: VarId) -> bool {
+    pub fn start_column(&mut self, var: VarId) {
         self.var = var;
         self.keys.clear();
         for (structure, about) in self.model.structures.iter().enumerate() {
@@ -95,7 +94,15 @@ impl<'m> Taken<'m> {
             self.uses.clear();
         }
         self.pooling |= self.keys.iter().any(|key| key.all.len() > 1);
-        !self.keys.is_empty()
+    }
+
+    /// Forgets what the current row of `group` has taken, if no other column or group relies on that.
+    pub fn restart(&mut self, group: ScopeId) -> bool {
+        let is_alone = !self.pooling && self.keys.iter().all(|key| key.group == group);
+        if is_alone {
+            self.uses = HashMap::default();
+        }
+        is_alone
     }
 
     pub fn group(&self) -> Option<ScopeId> {
@@ -166,7 +173,13 @@ impl<'m> Taken<'m> {
     }
 
     /// Takes `wish` for the chooser's cell, or the next value after it that has room.
-    pub fn claim(&mut self, table: &mut Table, chooser: &Chooser, row: usize, wish: i128) -> i128 {
+    pub fn claim(
+        &mut self,
+        table: &mut Table,
+        chooser: &Chooser,
+        row: usize,
+        wish: i128,
+    ) -> Option<i128> {
         let model = self.model;
         for key in &mut self.keys {
             let earlier = key
@@ -181,12 +194,12 @@ impl<'m> Taken<'m> {
         let value = if self.full(table, row, wish).is_none() {
             wish
         } else {
-            self.next_with_room(table, chooser, row, wish)
+            self.next_with_room(table, chooser, row, wish)?
         };
         for key in &self.keys {
             self.uses.entry(mix(key.prefix, value)).or_default().count += 1;
         }
-        value
+        Some(value)
     }
 
     fn next_with_room(
@@ -195,7 +208,7 @@ impl<'m> Taken<'m> {
         chooser: &Chooser,
         row: usize,
         wish: i128,
-    ) -> i128 {
+    ) -> Option<i128> {
         let domain = chooser.domain();
         let (size, start) = (domain.size(), domain.rank(wish));
         let (mut moved, mut refusals, mut fallback) = (0, 0, None);
@@ -220,7 +233,7 @@ impl<'m> Taken<'m> {
                 None => {
                     self.shorten(moved);
                     if chooser.accepts(table, value) {
-                        return value;
+                        return Some(value);
                     }
                     (fallback, refusals) = (fallback.or(Some(value)), refusals + 1);
                 }
@@ -228,7 +241,7 @@ impl<'m> Taken<'m> {
             moved += 1;
         }
         self.shorten(moved);
-        fallback.unwrap_or(wish)
+        fallback
     }
 
     fn shorten(&mut self, reached: i128) {

@@ -35,13 +35,14 @@ pub(super) struct Builder<'a> {
     pinned: HashSet<(VarId, usize)>,
 }
 
-/// The filled table, which the caller must still validate: not every clause has a builder.
+/// The filled table, which the caller must still validate: not every clause has a builder. Also
+/// what it cost, in values built or the like.
 pub(super) fn build(
     model: &Model,
     brief: &Brief,
     random: &mut Random,
     given: Option<Table>,
-) -> Result<Table, Violation> {
+) -> (Result<Table, Violation>, usize) {
     let (given, table) = (
         given.is_some(),
         given.unwrap_or_else(|| Table::blank(model)),
@@ -59,23 +60,34 @@ pub(super) fn build(
         taken: Taken::new(model),
         pinned: HashSet::new(),
     };
-    for &var in &model.order {
-        builder.open(model.vars[var].scope)?;
-        match model.vars[var].kind {
-            Kind::Aggregate(_) => builder.fill_aggregate(var),
-            Kind::Letter(text) => builder.fill_letters(text),
-            _ => builder.fill_column(var),
-        }
-        builder.keep_symmetry(var);
-        builder.keep_balance(var);
-        builder.reserve_for_sums(var);
-        builder.mend_subscripts(var)?;
-    }
-    (0..model.scopes.len()).try_for_each(|scope| builder.open(scope))?;
-    Ok(builder.table)
+    let outcome = builder.fill();
+    let cells: usize = (0..model.vars.len())
+        .map(|var| builder.table.cells(var))
+        .sum();
+    (
+        outcome.map(|()| builder.table),
+        cells + 10 * builder.chooser.effort(),
+    )
 }
 
 impl<'a> Builder<'a> {
+    fn fill(&mut self) -> Result<(), Violation> {
+        let model = self.model;
+        for &var in &model.order {
+            self.open(model.vars[var].scope)?;
+            match model.vars[var].kind {
+                Kind::Aggregate(_) => self.fill_aggregate(var),
+                Kind::Letter(text) => self.fill_letters(text),
+                _ => self.fill_column(var),
+            }
+            self.keep_symmetry(var);
+            self.keep_balance(var);
+            self.reserve_for_sums(var);
+            self.mend_subscripts(var)?;
+        }
+        (0..model.scopes.len()).try_for_each(|scope| self.open(scope))
+    }
+
     /// Gives a scope, and those around it, as many rows as their counts say.
     fn open(&mut self, scope: ScopeId) -> Result<(), Violation> {
         if self.opened & 1 << scope != 0 {

@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::generate::brief::{Aim, FULL_VOLUME};
 use crate::generate::style::{Draw, Style};
-use crate::spec::{BLANK, Interval, Kind, ScopeId, VarId, range_over};
+use crate::spec::{BLANK, Expr, Interval, Kind, Scope, ScopeId, VarId, range_over};
 
 impl Builder<'_> {
     pub(super) fn wish_for_sizes(&mut self, var: VarId) {
@@ -52,6 +52,24 @@ impl Builder<'_> {
     fn size(&mut self, var: VarId, aim: Option<Aim>) -> i128 {
         let (model, domain) = (self.model, self.chooser.domain());
         let about = &model.vars[var];
+        // Nothing says how many large cases an `until` block may have, and too many would fail a right solution.
+        let holds_cases = |scope: &Scope| {
+            scope.count == Expr::Var(var)
+                && scope.children.iter().any(|&child| {
+                    model.scopes[child].tokens > 0
+                        && model.scopes[child]
+                            .count
+                            .has(|part| matches!(part, Expr::Var(_)))
+                })
+        };
+        if matches!(about.kind, Kind::Tally) && model.scopes.iter().any(holds_cases) {
+            return if aim == Some(Aim::Low) {
+                1
+            } else {
+                self.random
+                    .between(1, if self.brief.everywhere { 2 } else { 6 })
+            };
+        }
         match aim {
             Some(Aim::Low) => return domain.low(),
             Some(Aim::High) => return domain.high(),
@@ -71,7 +89,7 @@ impl Builder<'_> {
                 .any(|&other| model.vars[other].is_size);
         let reach = match about.kind {
             Kind::Text { .. } => self.brief.reach * 3 / 2,
-            _ if is_crowd => self.brief.crowd,
+            _ if is_crowd && !self.random.one_in(4) => self.brief.crowd,
             _ => self.brief.reach,
         };
         let around =
@@ -80,6 +98,7 @@ impl Builder<'_> {
         if window.is_empty() {
             window = around(domain.nearest(0), reach / 2);
         }
+        window.low += self.brief.margin.min(window.width() / 2);
         match self.random.index(16) {
             0 => window.low,
             1..4 => window.high,

@@ -7,7 +7,7 @@ use super::Builder;
 use crate::generate::brief::Mood;
 use crate::generate::style::{Draw, Style};
 use crate::spec::{
-    BLANK, Cmp, Domain, Interval, Pattern, Piece, Rule, ScopeId, Shape, VarId, brackets,
+    BLANK, Cmp, Domain, Interval, Kind, Pattern, Piece, Rule, ScopeId, Shape, VarId, brackets,
 };
 
 /// How often one string is drawn again because it is taken or breaks a comparison.
@@ -84,9 +84,6 @@ impl Builder<'_> {
     /// The key that must differ from row to row and that this string completes, with its group.
     fn key_ending_in(&self, text: VarId) -> Option<(Vec<VarId>, ScopeId)> {
         self.structure(|structure| match &structure.shape {
-            Shape::Order(own, cmp) if *own == text && cmp.is_strict() => {
-                Some((vec![text], structure.group))
-            }
             Shape::Distinct(keys) => {
                 let key = keys.iter().find(|key| {
                     key.contains(&text) && key.iter().all(|&var| self.precedes(var, text))
@@ -125,6 +122,9 @@ impl Builder<'_> {
                     ..usual.into()
                 }
             }
+            Mood::Varied if self.random.one_in(3) => {
+                Draw::Lowest(self.random.pick(&[2, 2, 3])).into()
+            }
             Mood::Varied => Style::random(self.random, &domain, None),
         }
     }
@@ -144,6 +144,9 @@ impl Builder<'_> {
             .values(letters, rows.clone())
             .all(|code| code == BLANK);
         let likeness = (fresh && self.brief.mood == Mood::Varied).then(|| self.random.index(10));
+        if likeness.is_some_and(|likeness| likeness >= 7) {
+            self.quote_earlier(letters, rows.clone());
+        }
         let period = 1 + self.random.index(rows.len().min(4));
         let mut at = rows.start;
         for (piece, length) in self.split(pattern, rows.len()) {
@@ -175,6 +178,25 @@ impl Builder<'_> {
             at += length;
         }
         (at..rows.end).for_each(|row| self.table.set(letters, row, pattern.alphabet[0] as i128));
+    }
+
+    /// Wishes for a piece of an earlier string, so that a pattern occurs in its text.
+    fn quote_earlier(&mut self, letters: VarId, rows: Range<usize>) {
+        let is_earlier = |&other: &VarId| {
+            other != letters
+                && matches!(self.model.vars[other].kind, Kind::Letter(_))
+                && self.precedes(other, letters)
+        };
+        let Some(source) = (0..self.model.vars.len()).rfind(is_earlier) else {
+            return;
+        };
+        let case = self.model.case_around(self.model.vars[letters].scope);
+        if self.model.is_within(self.model.vars[source].scope, case) {
+            let text = self.rows_of(source, case, self.chooser.cursor.row(case));
+            let start = self.random.index(text.len().saturating_sub(rows.len()) + 1);
+            rows.zip(text.skip(start))
+                .for_each(|(row, from)| self.table.set(letters, row, self.table.get(source, from)));
+        }
     }
 
     /// Shares a length among the pieces of an alternative that can have it.

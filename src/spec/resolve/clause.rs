@@ -31,7 +31,12 @@ impl Resolver<'_> {
             }
             Promise::Order(name, cmp) => self.in_branches(&[name], line, |this| {
                 let (var, group) = this.repeated(name)?;
-                this.add_structure(Shape::Order(var, *cmp), group)
+                this.add_structure(Shape::Order(var, *cmp), group)?;
+                // Strings are made to differ first, and sorted afterwards.
+                if cmp.is_strict() && this.model.vars[var].text().is_some() {
+                    this.add_structure(Shape::Distinct(vec![vec![var]]), group)?;
+                }
+                Ok(())
             }),
             Promise::Permutation(name, low, high) => {
                 self.in_branches(&[name], line, |this| this.permutation(name, low, high))

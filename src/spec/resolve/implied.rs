@@ -304,12 +304,14 @@ impl Model {
                 Vec::new()
             }
             Fold::Sum => {
-                let whole = (own_is(Cmp::Eq, times(rows, typical)), scope);
+                // Not one equation, since a mean need not be an integer.
+                let whole = [Cmp::Ge, Cmp::Le]
+                    .map(|cmp| (own_is(cmp, times(rows.clone(), typical.clone())), scope));
                 // What is never negative is at most the sum that it is part of.
                 let part = self
                     .is_never_negative(argument)
                     .then(|| (own_is(Cmp::Ge, argument.clone()), *over));
-                [whole].into_iter().chain(part).collect()
+                whole.into_iter().chain(part).collect()
             }
             Fold::Min | Fold::Max => {
                 let empty = Cond::All(vec![

@@ -6,7 +6,7 @@ use super::{Interval, range_over};
 use crate::spec::error::{SpecError, listed};
 use crate::spec::expr::Cond;
 use crate::spec::limits;
-use crate::spec::model::{ClauseId, Kind, Model, ROOT, ScopeId, VarId};
+use crate::spec::model::{ClauseId, Kind, Model, ROOT, ScopeId, Shape, VarId};
 use crate::spec::operator::Cmp;
 
 const ROUNDS: usize = 48;
@@ -143,6 +143,20 @@ fn conflict(model: &Model, mut clauses: Vec<ClauseId>, emptiness: Emptiness) -> 
             }
         }
         chunk /= 2;
+    }
+    // What `distinct a` implies has the bounds of a worked into it, so those share the blame.
+    for structure in &model.structures {
+        let vars = match &structure.shape {
+            _ if !clauses.contains(&structure.clause) => continue,
+            Shape::Distinct(keys) => keys.concat(),
+            Shape::Order(var, _) => vec![*var],
+            _ => continue,
+        };
+        let bounds = model
+            .rules
+            .iter()
+            .filter(|rule| vars.iter().any(|&var| rule.cond.about(var).is_some()));
+        clauses.extend(bounds.map(|rule| rule.clause));
     }
     clauses.sort_by_key(|&clause| model.clauses[clause].start);
     clauses.dedup_by_key(|clause| model.clauses[*clause].clone());

@@ -1,5 +1,7 @@
 //! Tells which values one cell may take, given the cells chosen before it.
 
+use std::cell::Cell;
+
 use super::narrow::{Narrowing, Scene};
 use super::system::{System, congruence};
 use super::{Domain, Interval};
@@ -12,7 +14,7 @@ use crate::spec::table::Table;
 const ROUNDS: usize = 4;
 /// Intervals this small are searched value by value.
 const FEW: i128 = 12;
-/// How far `fit` looks to each side before it leaps.
+/// How far `fit` looks to each side, value by value.
 const NEARBY: i128 = 16;
 
 pub(crate) struct Chooser<'m> {
@@ -25,6 +27,8 @@ pub(crate) struct Chooser<'m> {
     stamp: Option<usize>,
     feasible: bool,
     exact: bool,
+    /// How many suppositions it has worked through.
+    effort: Cell<usize>,
     /// Values that later variables should be left free to take, where that can be done.
     pub hopes: Vec<(VarId, i128)>,
 }
@@ -41,6 +45,7 @@ impl<'m> Chooser<'m> {
             stamp: None,
             feasible: true,
             exact: true,
+            effort: Cell::new(0),
             hopes: Vec::new(),
         }
     }
@@ -54,7 +59,7 @@ impl<'m> Chooser<'m> {
         self.stamp = None;
     }
 
-    /// Moves to a cell and returns its domain. Where no value will do, that is the overall bounds.
+    /// Moves to a cell and returns its domain. Where no value will do, that is as far as the rules got.
     #[inline]
     pub(crate) fn visit(&mut self, table: &Table, var: VarId, row: usize) -> &Domain {
         self.cursor.seek(table, self.model.vars[var].scope, row);
@@ -68,6 +73,10 @@ impl<'m> Chooser<'m> {
 
     pub(crate) fn domain(&self) -> &Domain {
         &self.domain
+    }
+
+    pub(crate) fn effort(&self) -> usize {
+        self.effort.get()
     }
 
     /// Whether every member of the domain is acceptable.
@@ -112,11 +121,7 @@ impl<'m> Chooser<'m> {
         if !self.feasible && hopes > 0 {
             return self.work_out(table, hopes - 1);
         }
-        self.domain.reset(if self.feasible {
-            narrowing.boxes[var]
-        } else {
-            model.bounds[var]
-        });
+        self.domain.reset(narrowing.boxes[var]);
         self.exact = system.exact;
         for &rule in system.holes.iter().filter(|_| self.feasible) {
             self.exact &= punch(
@@ -153,10 +158,11 @@ impl<'m> Chooser<'m> {
         table: &Table,
         boxes: &[Interval],
         var: VarId,
-        value: i128,
+        range: Interval,
     ) -> Option<Vec<Interval>> {
+        self.effort.update(|effort| effort + 1);
         let mut boxes = boxes.to_vec();
-        boxes[var] = Interval::point(value);
+        boxes[var] = range;
         let scene = Scene {
             table,
             cursor: &self.cursor,
@@ -176,7 +182,7 @@ impl<'m> Chooser<'m> {
         budget: &mut i32,
     ) -> bool {
         *budget -= 1;
-        let Some(boxes) = self.suppose(table, boxes, var, value) else {
+        let Some(boxes) = self.suppose(table, boxes, var, Interval::point(value)) else {
             return false;
         };
         let here = self.model.vars[self.var].scope;
@@ -203,33 +209,41 @@ impl<'m> Chooser<'m> {
     }
 
     fn search(&self, table: &Table, wish: i128) -> Option<i128> {
-        let last = self.domain.size() - 1;
-        let works = |&rank: &i128| {
-            self.feasible
-                && (0..=last).contains(&rank)
-                && self.accepts(table, self.domain.nth(rank))
-        };
-        let mut found = (1..=NEARBY)
-            .flat_map(|distance| [wish - distance, wish + distance])
-            .find(works);
-        if found.is_none() {
-            let leaps = (5..120)
-                .map(|power| 1 << power)
-                .take_while(|&leap| leap < last)
-                .flat_map(|leap| [wish - leap, wish + leap]);
-            let ends = (0..=NEARBY).flat_map(|distance| [distance, last - distance]);
-            let (mut good, mut bad) = (leaps.chain(ends).find(works)?, wish);
-            while good.abs_diff(bad) > 1 {
-                let middle = good.midpoint(bad);
-                if works(&middle) {
-                    good = middle
-                } else {
-                    bad = middle
-                }
-            }
-            found = Some(good);
+        if !self.feasible {
+            return None;
         }
+        let last = self.domain.size() - 1;
+        let works =
+            |&rank: &i128| (0..=last).contains(&rank) && self.accepts(table, self.domain.nth(rank));
+        let nearby = (1..=NEARBY).flat_map(|distance| [wish - distance, wish + distance]);
+        let mut ends = (0..=NEARBY).flat_map(|distance| [distance, last - distance]);
+        let found = { nearby }
+            .find(works)
+            .or_else(|| self.bisect(table, (0, last), wish, &mut 300))
+            .or_else(|| ends.find(works));
         found.map(|rank| self.domain.nth(rank))
+    }
+
+    /// Halves a range of ranks, the wished-for half first, and drops the halves that the rules refute.
+    fn bisect(
+        &self,
+        table: &Table,
+        (low, high): (i128, i128),
+        wish: i128,
+        budget: &mut i32,
+    ) -> Option<i128> {
+        *budget -= 1;
+        let range = Interval::new(self.domain.nth(low), self.domain.nth(high));
+        if *budget < 0 || low == high {
+            return (low == high && self.accepts(table, range.low)).then_some(low);
+        }
+        self.suppose(table, &self.boxes, self.var, range)?;
+        let middle = low.midpoint(high);
+        let mut halves = [(low, middle), (middle + 1, high)];
+        halves.rotate_left(usize::from(wish > middle));
+        halves
+            .into_iter()
+            .find_map(|half| (*budget > 0).then(|| self.bisect(table, half, wish, budget))?)
     }
 }
 

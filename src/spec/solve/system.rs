@@ -80,6 +80,7 @@ fn is_plain(model: &Model, cond: &Cond) -> bool {
             matches!(cond, Cond::Compare(_, Cmp::Eq, _))
                 || part.vars().iter().any(|&v| model.bounds[v].low < 0)
         }
+        Expr::Typical(_) => matches!(cond, Cond::Compare(_, Cmp::Eq, _)),
         Expr::Binary(Op::Max, _, right) => **right != Expr::Const(0),
         _ => true,
     };
@@ -141,8 +142,12 @@ impl System {
     pub(super) fn all(model: &Model) -> Vec<System> {
         let mut boxes = model.bounds.clone();
         let narrowing = Narrowing::new(model, &mut boxes, None);
+        // A width shrinks with its variables, so being wide enough overall proves nothing.
+        let is_open = |cond: &Cond| {
+            cond.has(|part| matches!(part, Expr::Width(_))) || !narrowing.is_certain(cond)
+        };
         let open: Vec<usize> = (0..model.rules.len())
-            .filter(|&rule| !narrowing.is_certain(&model.rules[rule].cond))
+            .filter(|&rule| is_open(&model.rules[rule].cond))
             .collect();
         (0..model.vars.len())
             .map(|var| System::new(model, var, &open))

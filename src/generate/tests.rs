@@ -1,0 +1,263 @@
+//! Generated inputs are valid, varied and repeatable.
+
+use std::collections::HashSet;
+
+use super::{Generator, SizeClass, schedule};
+use crate::spec::tests::{REAL_EXAMPLES, examples, spec_text};
+use crate::spec::{Input, Spec, range_over};
+
+fn generator(text: &str) -> Generator {
+    Generator::new(&Spec::parse(text).unwrap()).unwrap()
+}
+
+fn sharks() -> Generator {
+    generator(include_str!("../../tests/specs/fishing-king.spec"))
+}
+
+fn rows(input: &Input) -> Vec<Vec<i128>> {
+    input
+        .text()
+        .lines()
+        .map(|line| {
+            line.split_whitespace()
+                .map(|word| word.parse().unwrap())
+                .collect()
+        })
+        .collect()
+}
+
+fn assert_reads_back(spec: &Spec, input: &Input) {
+    assert_eq!(spec.read(&input.text()).as_ref(), Ok(input), "{spec:?}");
+}
+
+#[test]
+fn generated_inputs_are_valid_and_read_back_as_themselves() {
+    for (number, spec) in examples().iter().enumerate() {
+        let generator = Generator::new(spec).unwrap();
+        let is_cheap = |&(class, index): &(SizeClass, u64)| {
+            class < SizeClass::Medium || class == SizeClass::Medium && index < 10
+        };
+        let turns = (0..).map(schedule).filter(is_cheap);
+        for (class, index) in turns.take(if number < REAL_EXAMPLES { 1000 } else { 50 }) {
+            let input = generator.input(5, class, index).unwrap();
+            assert_reads_back(spec, &input);
+            if index < 5 {
+                generator
+                    .mutate(&input, index)
+                    .inspect(|neighbour| assert_reads_back(spec, neighbour));
+                assert_eq!(
+                    generator.repair(input.table().clone()).as_ref(),
+                    Some(&input),
+                    "{spec:?}"
+                );
+            }
+        }
+    }
+}
+
+/// Retries shrink their aims, so a construct with no builder would show as a small input.
+#[test]
+fn every_construct_is_built_directly_at_a_large_size() {
+    for spec in examples() {
+        let model = spec.model();
+        let counts = model
+            .vars
+            .iter()
+            .enumerate()
+            .filter(|(_, var)| var.counts && var.is_size);
+        let limits: Vec<String> = counts
+            .map(|(_, var)| format!("{} <= 600", var.name))
+            .collect();
+        let most = (1..model.scopes.len())
+            .map(|scope| {
+                range_over(model, &model.scopes[scope].count, &|slot| {
+                    model.bounds[slot]
+                })
+                .high
+            })
+            .max()
+            .unwrap_or(0);
+        let spec = spec.narrowed(&limits.join("; ")).unwrap();
+        let input = Generator::new(&spec)
+            .unwrap()
+            .input(5, SizeClass::Max, 0)
+            .unwrap();
+        let measure = input.measure();
+        assert!(
+            i128::from(measure.tokens + measure.letters) >= most.min(500),
+            "{spec:?} gave only {measure:?}"
+        );
+    }
+}
+
+#[test]
+fn an_absurd_spec_is_refused_or_gives_valid_inputs() {
+    let mut built = 0;
+    for seed in 0..200 {
+        let Ok(spec) = Spec::parse(&spec_text(seed)) else {
+            continue;
+        };
+        let Ok(generator) = Generator::new(&spec) else {
+            continue;
+        };
+        built += 1;
+        for input in (14..20)
+            .map(schedule)
+            .filter_map(|(class, index)| generator.input(seed, class, index).ok())
+        {
+            assert_reads_back(&spec, &input);
+        }
+    }
+    assert!(built > 50, "{built}");
+}
+
+#[test]
+fn a_seed_means_the_same_in_every_version() {
+    let trees = generator(include_str!("../../tests/specs/tree.spec"));
+    let first = |generator: &Generator, seed, class| generator.input(seed, class, 0).unwrap();
+    assert_eq!(
+        first(&sharks(), 7, SizeClass::Tiny).text(),
+        "6 4 4\n2 1 2 4 2\n3 4 6 3 10\n3 1 0 1 1\n3 3 1 1 9\n"
+    );
+    assert_eq!(
+        first(&trees, 1, SizeClass::Tiny).text(),
+        "5\n5 1 2 8 2\n3 4\n4 1\n4 5\n5 2\n"
+    );
+    assert_eq!(
+        first(&sharks(), 7, SizeClass::Max).table().fingerprint(),
+        3_107_608_090_473_223_108
+    );
+}
+
+#[test]
+fn the_schedule_starts_small_and_visits_each_index_of_each_class_once() {
+    let mut next = [0; 4];
+    for position in 0..500 {
+        let (class, index) = schedule(position);
+        assert_eq!(index, next[class as usize]);
+        assert!(position > 10 || class <= SizeClass::Small);
+        next[class as usize] += 1;
+    }
+    assert!(next.iter().all(|&count| count > 50), "{next:?}");
+}
+
+#[test]
+fn tiny_inputs_keep_every_size_within_six_of_its_lowest() {
+    let sharks = sharks();
+    for index in 0..300 {
+        let head = &rows(&sharks.input(1, SizeClass::Tiny, index).unwrap())[0];
+        assert!(head[0] <= 8 && head[1] <= 8 && head[2] <= 6, "{head:?}");
+    }
+}
+
+#[test]
+fn limits_are_visited_early_both_alone_and_in_pairs() {
+    let sharks = sharks();
+    let heads: Vec<_> = (0..120)
+        .map(|index| rows(&sharks.input(1, SizeClass::Max, index).unwrap()).remove(0))
+        .collect();
+    assert_eq!(heads[0], [100, 100, 10_000]);
+    assert!(
+        heads[..15]
+            .iter()
+            .any(|head| head[0] == 100 && head[1] < 20 && head[2] < 700)
+    );
+    assert!(
+        heads[..15]
+            .iter()
+            .any(|head| head[1] == 100 && head[0] < 20 && head[2] < 700)
+    );
+    assert!(
+        heads
+            .iter()
+            .any(|head| matches!(head[..2], [100, 2] | [2, 100]))
+    );
+}
+
+#[test]
+fn each_limit_has_a_labelled_edge_case() {
+    let edges = sharks().edges(1);
+    let labels: HashSet<&str> = edges.iter().map(|(label, _)| label.as_str()).collect();
+    let expected = "R = 2,R = 100,C = 2,C = 100,M = 0,M = 10000,r = 1,r = 100,c = 1,c = 100,s = 0,s = 1000,d = 1,d = 4,z = 1,z = 10000";
+    assert_eq!(labels, expected.split(',').collect());
+    assert!(
+        edges
+            .iter()
+            .all(|(label, input)| label == "M = 10000" || input.measure().tokens < 30)
+    );
+}
+
+#[test]
+fn an_early_stress_input_is_a_full_board_on_which_every_move_is_a_round_trip() {
+    let sharks = sharks();
+    let stays_apart = |input: Vec<Vec<i128>>| {
+        input[0] == [100, 100, 10_000] && input[1..].iter().all(|shark| shark[2] == 990)
+    };
+    assert!((0..3).any(|index| stays_apart(rows(&sharks.stress(1, index).unwrap()))));
+}
+
+#[test]
+fn a_total_is_shared_both_by_one_huge_case_and_by_many_tiny_ones() {
+    let cases = generator(
+        "t | 1 <= t <= 100\nt cases:\n n | 1 <= n <= 2000; total(n) <= 2000\n a[n] | 0 <= a <= 1",
+    );
+    let shapes: Vec<_> = (0..22)
+        .map(|index| rows(&cases.stress(1, index).unwrap()))
+        .map(|rows| (rows[0][0], rows[1][0]))
+        .collect();
+    assert!(
+        shapes.contains(&(1, 2000)) && shapes.contains(&(100, 20)),
+        "{shapes:?}"
+    );
+}
+
+#[test]
+fn trees_come_as_paths_and_as_stars() {
+    let trees = generator("n | n == 30\nn-1 lines: a b | tree (a, b) on 1..n");
+    let widest = |index| {
+        let ends = rows(&trees.input(1, SizeClass::Medium, index).unwrap())[1..].concat();
+        (1..=30)
+            .map(|vertex| ends.iter().filter(|&&end| end == vertex).count())
+            .max()
+            .unwrap()
+    };
+    let degrees: HashSet<usize> = (0..60).map(widest).collect();
+    assert!(
+        degrees.contains(&2) && degrees.contains(&29) && degrees.len() > 5,
+        "{degrees:?}"
+    );
+}
+
+#[test]
+fn a_lone_value_beside_a_wide_range_comes_up() {
+    let values = generator("a[5] | a == -1 or 1 <= a <= 1e18");
+    assert!(
+        (0..30)
+            .filter(|&index| values
+                .input(1, SizeClass::Small, index)
+                .unwrap()
+                .text()
+                .contains("-1"))
+            .count()
+            > 8
+    );
+}
+
+#[test]
+fn an_input_is_capped_where_the_spec_would_allow_billions_of_values() {
+    let grid = generator("n m | 1 <= n, m <= 1e9\nn lines: a[m] | 0 <= a <= 1");
+    assert!(
+        (1_000_000..=3_200_000)
+            .contains(&grid.input(1, SizeClass::Max, 0).unwrap().measure().tokens)
+    );
+}
+
+#[test]
+fn a_clause_that_never_holds_is_named_with_how_often_it_was_tried() {
+    let spec = Spec::parse("a b | 1 <= a, b <= 1e9; (a*a + b*b) % 4 == 3").unwrap();
+    let error = Generator::new(&spec).unwrap_err().to_string();
+    assert!(
+        error.contains("`(a*a + b*b) % 4 == 3` held in 0 of"),
+        "{error}"
+    );
+}
