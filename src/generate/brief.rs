@@ -49,6 +49,28 @@ pub(super) enum Mood {
     Wide,
 }
 
+/// The moods of worst cases, the likeliest first. What makes a simulation slow is a state that never
+/// thins out, as when every move is a round trip across the board.
+const REGULAR: [Mood; 11] = [
+    Mood::Highest,
+    Mood::multiples(-1, 2),
+    Mood::Uniform,
+    Mood::Wide,
+    Mood::Rising,
+    Mood::multiples(0, 1),
+    Mood::Falling,
+    Mood::Lowest,
+    Mood::multiples(-1, 1),
+    Mood::multiples(1, 1),
+    Mood::Small(1),
+];
+
+impl Mood {
+    const fn multiples(offset: i128, factor: i128) -> Mood {
+        Mood::Multiples { offset, factor }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Brief {
     /// How far above its lowest value a size may go.
@@ -205,7 +227,11 @@ impl Brief {
             .order
             .iter()
             .rfind(|&&var| model.vars[var].counts && is_sized(model, var));
-        let mood = Brief::mood(random, 100);
+        let mood = if random.one_in(3) {
+            random.pick(&REGULAR)
+        } else {
+            Brief::mood(random, 100)
+        };
         Brief::full(model, mood, |var| match random.index(10) {
             _ if Some(&var) == last_count => Aim::High,
             0..4 if counts_cases(model, var) => Aim::Low,
@@ -264,6 +290,7 @@ impl Brief {
     }
 
     /// One limit, with all else as small as it can usefully be.
+    #[cfg(feature = "cli")]
     pub fn edge(aims: Vec<Limit>) -> Brief {
         Brief {
             aims,
@@ -271,26 +298,12 @@ impl Brief {
         }
     }
 
-    /// Full-size and regular. What makes solutions slow is a state that never thins out, so columns
-    /// that stay in step with a size come first.
+    /// Full-size and regular, in each mood in turn.
+    #[cfg(feature = "cli")]
     pub fn stress(model: &Model, index: u64, random: &mut Random) -> Brief {
-        let multiples = |offset, factor| Mood::Multiples { offset, factor };
-        let moods = [
-            Mood::Highest,
-            multiples(-1, 2),
-            Mood::Uniform,
-            Mood::Wide,
-            Mood::Rising,
-            multiples(0, 1),
-            Mood::Falling,
-            Mood::Lowest,
-            multiples(-1, 1),
-            multiples(1, 1),
-            Mood::Small(1),
-        ];
         let (round, mood) = (
-            index as usize / moods.len(),
-            moods[index as usize % moods.len()],
+            index as usize / REGULAR.len(),
+            REGULAR[index as usize % REGULAR.len()],
         );
         let has = |test: &dyn Fn(VarId) -> bool| (0..model.vars.len()).any(test);
         let first_size =

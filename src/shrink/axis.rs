@@ -94,7 +94,7 @@ impl Axis {
         table.rows_within(model, scope, model.vars[self.size].scope, cell)
     }
 
-    fn graphs<'m>(&self, model: &'m Model) -> impl Iterator<Item = [VarId; 2]> {
+    fn graphs(&self, model: &Model) -> impl Iterator<Item = [VarId; 2]> {
         model
             .structures
             .iter()

@@ -63,6 +63,7 @@ pub(crate) fn shrink(
     else {
         return Shrunk {
             input: start,
+            #[cfg(any(feature = "cli", test))]
             cut_short: false,
         };
     };
@@ -83,6 +84,7 @@ pub(crate) fn shrink(
     };
     shrinker.run();
     Shrunk {
+        #[cfg(any(feature = "cli", test))]
         cut_short: shrinker.is_over(),
         input: shrinker.best,
     }

@@ -18,5 +18,6 @@ pub enum Probe {
 pub struct Shrunk<T> {
     pub input: T,
     /// Whether a budget ended the search while it still had moves to try.
+    #[cfg(any(feature = "cli", test))]
     pub cut_short: bool,
 }

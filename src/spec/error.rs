@@ -49,16 +49,19 @@ impl SpecError {
     }
 
     /// What is wrong, without the place.
+    #[cfg(feature = "cli")]
     pub(crate) fn message(&self) -> &str {
         &self.message
     }
 
     /// The places, as byte ranges of the text that was given. Clauses in conflict have one each.
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn spans(&self) -> &[Range<usize>] {
         &self.spans
     }
 
     /// The likely mend.
+    #[cfg(feature = "cli")]
     pub(crate) fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }

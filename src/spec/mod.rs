@@ -3,6 +3,7 @@
 //! Text becomes a `syntax` tree, `resolve` makes that a `Model`, and `solve` finds its bounds.
 //! The values of an input lie in a `Table`.
 
+#[cfg(feature = "cli")]
 mod describe;
 mod error;
 mod eval;
@@ -109,6 +110,7 @@ impl Spec {
     }
 
     /// The spec in plain words, a sentence each. The wording may change between versions.
+    #[cfg(feature = "cli")]
     pub(crate) fn describe(&self) -> Vec<String> {
         describe::describe(&self.model.source, &self.document)
     }
