@@ -209,10 +209,9 @@ fn reason(entrant: &Entrant, failure: &Failure) -> Option<String> {
         Verdict::MemoryLimit => {
             format!("it needs more than the limit of {} MB", limits.memory >> 20)
         }
-        Verdict::OutputLimit => format!(
-            "it printed more than the limit of {} MB",
-            limits.output >> 20
-        ),
+        Verdict::OutputLimit => {
+            format!("it wrote more than the limit of {} MB", limits.output >> 20)
+        }
         Verdict::RuntimeError => run.ending.to_string(),
         _ if failure.attempt.objection.is_empty() => String::new(),
         _ => format!("the checker says: {}", failure.attempt.objection),

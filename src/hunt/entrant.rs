@@ -154,8 +154,7 @@ impl Entrant {
 
     pub fn assess(&self, jury: &Jury, question: &Question, run: Run) -> Result<Attempt> {
         // A run may have been given more than its limit, to learn how long it takes.
-        let overran =
-            self.is_outside() && (run.cpu > self.limits.cpu || run.wall > self.limits.wall);
+        let overran = self.is_outside() && run.cpu > self.limits.cpu;
         let mut objection = None;
         let verdict = match run.ending {
             Ending::MemoryLimit => Verdict::MemoryLimit,

@@ -137,7 +137,9 @@ impl Entrant {
         let timed_out = cold.verdict == Verdict::TimeLimit;
         let again = match (timed_out, is_hang) {
             (true, true) => self.attempt(jury, question, self.limits, Manner::Alone)?,
-            (true, false) => self.attempt(jury, question, self.overtime(), Manner::Alone)?,
+            (true, false) => {
+                self.attempt(jury, question, self.overtime(&cold.run), Manner::Alone)?
+            }
             (false, _) => self.attempt(jury, question, self.limits, Manner::Cold)?,
         };
         if again.verdict == Verdict::Passed && timed_out {
@@ -191,8 +193,11 @@ impl Entrant {
         }
     }
 
-    /// Time enough to learn how slow a slow solution is.
-    fn overtime(&self) -> Limits {
+    /// Time enough to learn how slow a slow solution is; one that merely waited gets no more.
+    fn overtime(&self, first: &Run) -> Limits {
+        if first.cpu < self.limits.cpu {
+            return self.limits;
+        }
         let extra = (self.limits.cpu * 2).min(Duration::from_secs(4));
         Limits {
             cpu: self.limits.cpu + extra,
