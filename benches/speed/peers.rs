@@ -27,7 +27,7 @@ pub fn compare(bench: &Bench) {
         "Tiny cases a second on one core. A peer's start-up and compiling are taken out by subtracting a run of one case.",
         &["Solution", "counterex", "quicktest", "online-judge-tools"],
     );
-    for (subject, cases) in bench.subjects.iter().zip([1000, 60, 100]) {
+    for (subject, cases) in bench.subjects.iter().zip([300, 40, 60]) {
         let ours = hunt_rate(bench, subject.problem, subject.source.as_os_str(), 1);
         let [quicktest, oj] = peers.map(|(name, rate)| {
             if installed(name) {

@@ -151,8 +151,8 @@ fn row(outcome: &Outcome) -> Row {
     let remark = match (&outcome.counterexample, outcome.verdict) {
         _ if !faults.is_empty() => faults.join(", "),
         (Some(case), _) => format!(
-            "fails on {}",
-            counted(case.input.lines().count() as u64, "line")
+            "{}-line counterexample",
+            grouped(case.input.lines().count() as u64)
         ),
         (None, Verdict::Passed) if !outcome.interrupted => String::new(),
         (None, _) => headline(outcome),

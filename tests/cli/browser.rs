@@ -80,15 +80,15 @@ fn the_check_report_groups_submissions_and_keeps_their_text_inert() {
     let markup = "<img src=x onerror=alert(1)>";
     let workspace = Workspace::new();
     workspace
-        .copy("examples/fireball/wrong.py", "class/a.py")
-        .copy("examples/fireball/wrong.py", "class/b 상어.py")
+        .write("class/a.py", "print(8)\n")
+        .write("class/b 상어.py", "print(4 + 4)\n")
         .write(
             &format!("class/{markup}.py"),
             format!("print('{markup}')\n"),
         )
         .write("class/notes.txt", "not a program\n");
     workspace
-        .run("check fireball class --size tiny --no-save --html report.html")
+        .run("check fireball class --size tiny --cases 5 --no-save --html report.html")
         .exits(1);
     let mut browser = Chromium::start(&workspace);
     browser.open(&workspace.path("report.html"));
