@@ -151,10 +151,13 @@ pub fn watched(command: &mut Command) -> Watched {
     let id = child.id();
     let waiter = thread::spawn(|| child.wait_with_output());
     let (mut own_memory, mut largest_descendant) = (0.0, 0.0);
+    let mut seen = Vec::new();
     while !waiter.is_finished() {
         own_memory = peak_megabytes(id).max(own_memory);
-        largest_descendant = descendants(id)
-            .into_iter()
+        // Until it has executed its program, a new child shows its parent's memory.
+        let earlier = std::mem::replace(&mut seen, descendants(id));
+        let settled = seen.iter().copied().filter(|id| earlier.contains(id));
+        largest_descendant = settled
             .map(peak_megabytes)
             .fold(largest_descendant, f64::max);
         thread::sleep(Duration::from_millis(20));
