@@ -54,7 +54,7 @@ pub fn full_board(problem: &str, shape: Shape) -> String {
 }
 
 /// The median milliseconds of runs that fill about a second, at least three, and the answer.
-pub fn milliseconds(command: &mut Command, input: &Path) -> (f64, String) {
+fn milliseconds(command: &mut Command, input: &Path) -> (f64, String) {
     let mut times = Vec::new();
     loop {
         let (seconds, output) =

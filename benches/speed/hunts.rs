@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::fs;
 use std::process::Command;
 
-use crate::bench::{Bench, in_project, median, results, timed, watched};
-use crate::boards::{Shape, full_board, milliseconds};
+use crate::bench::{Bench, in_project, median, results, succeed, timed, watched};
+use crate::boards::{Shape, full_board};
 use crate::table::{self, at_most, figure};
 
 const SEEDS: [u64; 5] = [1, 2, 3, 4, 5];
@@ -112,12 +112,23 @@ pub fn slow_solution(bench: &Bench) {
     let board = bench.new_folder().join("full.in");
     fs::write(&board, full_board("fishing-king", Shape::CollisionFree))
         .expect("the folder is writable");
-    let (worst, _) = milliseconds(&mut Command::new(&bench.build(&source)[0]), &board);
+    // The limit is on CPU time, which on a busy machine is far below the wall time.
+    let mut timer = Command::new("bash");
+    timer.args([
+        "-c",
+        r#"TIMEFORMAT=%3U; { time "$0" <"$1" >/dev/null; } 2>&1"#,
+    ]);
+    timer
+        .args(bench.build(&source))
+        .arg(&board)
+        .env("LC_ALL", "C");
+    let runs = [(); 3].map(|()| succeed(&mut timer).trim().parse().expect("seconds"));
+    let worst = 1000.0 * median(runs.into());
     let limit = worst / 2000.0;
     table::open(
         "Finding a slow solution",
         &format!(
-            "`slow.cpp` takes {worst:.0} ms on a full board without collisions, and gets half of that as its limit. No stored case is replayed."
+            "`slow.cpp` takes {worst:.0} ms of CPU time on a full board without collisions, and gets half of that as its limit. No stored case is replayed."
         ),
         &[
             "Seed",
