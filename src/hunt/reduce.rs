@@ -102,11 +102,9 @@ impl Hunt<'_> {
             ));
         };
         let mut test = |input: &crate::spec::Input| gate.offer(Case::parsed(input.clone(), step()));
-        Ok(
-            shrink::shrink(&generator, input, self.settings.seed, &mut test)
-                .input
-                .text(),
-        )
+        let shrunk = shrink::shrink(&generator, input, self.settings.seed, &mut test);
+        gate.stopped |= shrunk.cut_short;
+        Ok(shrunk.input.text())
     }
 
     fn reduce_without_spec(&self, start: &str, gate: &mut Gate) -> String {
