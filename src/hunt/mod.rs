@@ -332,6 +332,9 @@ impl Hunt<'_> {
             match build {
                 Ok(()) => runnable.push(program.clone()),
                 Err(Error::Usage(why) | Error::MissingToolchain(why)) => {
+                    let why = why
+                        .strip_prefix(&format!("{}: ", program.name))
+                        .unwrap_or(&why);
                     self.observer
                         .warn(&format!("{} is skipped: {why}", program.name));
                 }
