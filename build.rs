@@ -8,10 +8,7 @@ use std::{env, fs, io};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=corpus");
     let mut table = String::from("&[\n");
-    for folder in listing(Path::new("corpus"))?
-        .iter()
-        .filter(|path| path.is_dir())
-    {
+    for folder in listing(Path::new("corpus"))?.iter().filter(|path| path.is_dir()) {
         for input in listing(folder)? {
             let (answer, record) = (input.with_extension("out"), input.with_extension("json"));
             if input.extension().is_none_or(|extension| extension != "in") || !answer.exists() {
@@ -21,10 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let id = input.file_stem().unwrap_or_default();
             let (input, answer) = (fs::read_to_string(&input)?, fs::read_to_string(answer)?);
             let record = fs::read_to_string(record).unwrap_or_default();
-            writeln!(
-                table,
-                "({problem:?}, {id:?}, {input:?}, {answer:?}, {record:?}),"
-            )?;
+            writeln!(table, "({problem:?}, {id:?}, {input:?}, {answer:?}, {record:?}),")?;
         }
     }
     table.push(']');

@@ -40,15 +40,8 @@ struct Build {
 fn full_size(spec: &Spec) -> Build {
     let builds = (0..FULL_SIZE_DRAWS).map(|seed| {
         let started = Instant::now();
-        let bytes = spec
-            .generate_largest(seed)
-            .expect("a full-size input")
-            .text()
-            .len();
-        Build {
-            bytes,
-            seconds: started.elapsed().as_secs_f64(),
-        }
+        let bytes = spec.generate_largest(seed).expect("a full-size input").text().len();
+        Build { bytes, seconds: started.elapsed().as_secs_f64() }
     });
     (builds.max_by(|first, second| first.seconds.total_cmp(&second.seconds))).expect("some draws")
 }
@@ -78,18 +71,11 @@ fn main() -> ExitCode {
         let valid = valid_inputs(&spec);
         all_valid &= valid == INPUTS;
         let builds = [&spec, &spec.narrowed(tenth).expect("a narrower spec")].map(full_size);
-        let [full, narrowed] = builds.each_ref().map(|build| {
-            format!(
-                "{:.1} | {:.2}",
-                build.bytes as f64 / 1e3,
-                build.seconds * 1e3
-            )
-        });
+        let [full, narrowed] = builds
+            .each_ref()
+            .map(|build| format!("{:.1} | {:.2}", build.bytes as f64 / 1e3, build.seconds * 1e3));
         let [dear, cheap] = builds.map(|build| build.seconds / build.bytes as f64);
-        println!(
-            "| {name} | {valid} | {full} | {narrowed} | {:.2} |",
-            dear / cheap
-        );
+        println!("| {name} | {valid} | {full} | {narrowed} | {:.2} |", dear / cheap);
     }
     println!("\nTimes are the slowest of {FULL_SIZE_DRAWS} seeds. A growth of 1 is linear.");
     ExitCode::from(u8::from(!all_valid))

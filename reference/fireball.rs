@@ -1,16 +1,8 @@
 //! Fireball (problem 20056), with the rules followed literally, a cell at a time.
 
 /// The change of row and column for each direction, clockwise from up.
-const STEPS: [(i32, i32); 8] = [
-    (-1, 0),
-    (-1, 1),
-    (0, 1),
-    (1, 1),
-    (1, 0),
-    (1, -1),
-    (0, -1),
-    (-1, -1),
-];
+const STEPS: [(i32, i32); 8] =
+    [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
 
 #[derive(Clone, Copy)]
 struct Ball {
@@ -33,13 +25,7 @@ pub fn solve(input: &str) -> String {
     for _ in 0..count {
         let (row, column) = (next(), next());
         let (mass, speed, direction) = (next(), next(), next());
-        balls.push(Ball {
-            row,
-            column,
-            mass,
-            speed,
-            direction,
-        });
+        balls.push(Ball { row, column, mass, speed, direction });
     }
 
     let mut board: Vec<Vec<Ball>> = vec![Vec::new(); (side * side) as usize];
@@ -84,15 +70,6 @@ fn split(met: &[Ball]) -> [Ball; 4] {
     let speed = met.iter().map(|ball| ball.speed).sum::<i32>() / met.len() as i32;
     let all_even = met.iter().all(|ball| ball.direction % 2 == 0);
     let all_odd = met.iter().all(|ball| ball.direction % 2 == 1);
-    let directions = if all_even || all_odd {
-        [0, 2, 4, 6]
-    } else {
-        [1, 3, 5, 7]
-    };
-    directions.map(|direction| Ball {
-        mass,
-        speed,
-        direction,
-        ..met[0]
-    })
+    let directions = if all_even || all_odd { [0, 2, 4, 6] } else { [1, 3, 5, 7] };
+    directions.map(|direction| Ball { mass, speed, direction, ..met[0] })
 }

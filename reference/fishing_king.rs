@@ -27,11 +27,7 @@ pub fn solve(input: &str) -> String {
     for _ in 0..count {
         let (row, column) = (next(), next());
         let (speed, direction, size) = (next(), next(), next());
-        board[cell(row, column)] = Some(Shark {
-            speed,
-            direction,
-            size,
-        });
+        board[cell(row, column)] = Some(Shark { speed, direction, size });
     }
 
     let mut caught = 0;

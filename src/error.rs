@@ -19,17 +19,10 @@ pub enum Error {
     Spec(Box<SpecProblem>),
     /// A reference, generator, validator or checker misbehaved, on `input` if there is one.
     #[error("{message}")]
-    Broken {
-        message: String,
-        input: Option<String>,
-    },
+    Broken { message: String, input: Option<String> },
     /// Kept apart from `Broken` so that the input can be shrunk before it is shown.
     #[error("the reference {how}")]
-    Reference {
-        how: String,
-        at_random: bool,
-        input: String,
-    },
+    Reference { how: String, at_random: bool, input: String },
     #[error("counterex itself failed: {0}")]
     Internal(String),
     #[error("interrupted")]
@@ -67,18 +60,11 @@ impl Error {
     }
 
     pub fn broken(message: impl Display, input: Option<&str>) -> Self {
-        Self::Broken {
-            message: message.to_string(),
-            input: input.map(str::to_owned),
-        }
+        Self::Broken { message: message.to_string(), input: input.map(str::to_owned) }
     }
 
     pub fn spec(name: &str, text: &str, error: SpecError) -> Self {
-        Self::Spec(Box::new(SpecProblem {
-            name: name.to_owned(),
-            text: text.to_owned(),
-            error,
-        }))
+        Self::Spec(Box::new(SpecProblem { name: name.to_owned(), text: text.to_owned(), error }))
     }
 
     /// "unknown KIND `typed`", with the nearest name or else all of them.

@@ -78,10 +78,7 @@ fn escape(text: &str, allowed: fn(char) -> bool) -> String {
     for c in text.chars() {
         let steers = c.is_control()
             || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
-            || matches!(
-                c,
-                '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-            );
+            || matches!(c, '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
         if steers && !allowed(c) {
             shown.extend(c.escape_default());
         } else {

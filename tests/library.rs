@@ -85,10 +85,7 @@ fn a_panic_is_a_counterexample() {
         largest(input)
     };
     let found = array().hunt().compare(largest, solution).unwrap().unwrap();
-    assert_eq!(
-        found.to_string(),
-        "input:\n3\n0 0 0\nexpected: 0\npanicked: too long"
-    );
+    assert_eq!(found.to_string(), "input:\n3\n0 0 0\nexpected: 0\npanicked: too long");
 }
 
 #[test]
@@ -101,12 +98,7 @@ fn a_lost_exponent_is_warned_of() {
 #[test]
 fn a_check_is_never_ignored() {
     let text = format!("{ARRAY}; check \"odd.py\"");
-    assert!(
-        Spec::parse(&text)
-            .unwrap_err()
-            .to_string()
-            .contains("parse_with_check")
-    );
+    assert!(Spec::parse(&text).unwrap_err().to_string().contains("parse_with_check"));
 
     let spec = Spec::parse_with_check(&text, |input| largest(input) % 2 == 1).unwrap();
     assert!(spec.read("1\n2\n").is_err());
@@ -120,10 +112,7 @@ fn a_check_is_never_ignored() {
 #[test]
 fn shrinking_needs_a_valid_input_that_fails() {
     let (spec, short) = (array(), array().narrowed("n <= 2").unwrap());
-    let (two, three) = (
-        spec.read("2\n9 8\n").unwrap(),
-        spec.read("3\n1 2 3\n").unwrap(),
-    );
+    let (two, three) = (spec.read("2\n9 8\n").unwrap(), spec.read("3\n1 2 3\n").unwrap());
     assert!(spec.shrink(&two, |_| false).is_err());
     assert!(short.shrink(&three, |_| true).is_err());
     assert_eq!(short.shrink(&two, |_| true).unwrap().text(), "1\n0\n");
@@ -133,9 +122,7 @@ fn shrinking_needs_a_valid_input_that_fails() {
 fn the_strategy_reaches_the_minimum_of_coupled_values() {
     let has_twins = |input: &Input| {
         let values = input.all::<u32>("a");
-        values
-            .windows(2)
-            .any(|pair| pair[0] == pair[1] && pair[0] >= 10)
+        values.windows(2).any(|pair| pair[0] == pair[1] && pair[0] >= 10)
     };
     for seed in 0..20 {
         let input = minimal(runner(seed, 1024), array().strategy(), has_twins);
@@ -146,20 +133,11 @@ fn the_strategy_reaches_the_minimum_of_coupled_values() {
 #[test]
 fn the_strategy_composes_and_still_fails_when_cut_short() {
     let fails = |(value, extra): &(u32, u32)| *value >= 500 && *extra >= 7;
-    let pairs = || {
-        (
-            array().strategy().prop_map(|input| largest(&input)),
-            0..100_u32,
-        )
-    };
+    let pairs = || (array().strategy().prop_map(|input| largest(&input)), 0..100_u32);
     assert_eq!(minimal(runner(1, 100_000), pairs(), fails), (500, 7));
     for steps in 1..8 {
         let is_large = |input: &Input| largest(input) >= 500;
-        assert!(is_large(&minimal(
-            runner(1, steps),
-            array().strategy(),
-            is_large
-        )));
+        assert!(is_large(&minimal(runner(1, steps), array().strategy(), is_large)));
     }
 }
 
@@ -178,12 +156,7 @@ fn the_examples_of_the_language_reference_hold() {
                 assert_eq!(spec.hunt().cases(50).find(is_invalid).unwrap(), None);
                 inputs += 1;
             }
-            "refused" => assert!(
-                Spec::parse(text)
-                    .unwrap_err()
-                    .to_string()
-                    .contains("distinct a")
-            ),
+            "refused" => assert!(Spec::parse(text).unwrap_err().to_string().contains("distinct a")),
             _ => panic!("a block of unknown kind `{kind}`"),
         }
     }

@@ -20,10 +20,7 @@ pub fn input(problem: Problem, fault: &Fault) -> String {
     let key = format!("{} {} ", problem.name(), fault.name);
     let stored = STORED.lines().find_map(|line| line.strip_prefix(&key));
     let input = stored.map_or_else(|| fault.witness(), |lines| lines.replace('/', "\n") + "\n");
-    assert!(
-        problem.exposes(fault, &input),
-        "{key}passes its best known input"
-    );
+    assert!(problem.exposes(fault, &input), "{key}passes its best known input");
     input
 }
 
@@ -72,10 +69,7 @@ fn draw_shape(problem: Problem, best: Shape, random: &mut Random) -> Shape {
         };
         size.clamp(low, high)
     });
-    Shape {
-        rows: rows.min(MOST_ROWS),
-        sizes,
-    }
+    Shape { rows: rows.min(MOST_ROWS), sizes }
 }
 
 fn fill(problem: Problem, shape: Shape, random: &mut Random) -> String {

@@ -5,11 +5,7 @@
 mod best_known;
 mod measure;
 mod problem;
-#[allow(
-    dead_code,
-    unused_imports,
-    reason = "the traces' half of the module is not needed here"
-)]
+#[allow(dead_code, unused_imports, reason = "the traces' half of the module is not needed here")]
 #[path = "../../src/builtin/simulation/mod.rs"]
 mod simulation;
 #[path = "../speed/table.rs"]
@@ -72,10 +68,7 @@ fn main() {
         return;
     }
     let options = Options::parse();
-    for problem in Problem::ALL
-        .into_iter()
-        .filter(|&problem| !options.faults(problem).is_empty())
-    {
+    for problem in Problem::ALL.into_iter().filter(|&problem| !options.faults(problem).is_empty()) {
         for section in &options.sections {
             match section {
                 Section::Hunt => measure::hunts(problem, &options),

@@ -36,12 +36,7 @@ struct Record {
 
 impl Record {
     fn new(problem: Problem, fault: &'static Fault) -> Self {
-        Self {
-            problem,
-            fault,
-            best: best_known::input(problem, fault),
-            trials: Vec::new(),
-        }
+        Self { problem, fault, best: best_known::input(problem, fault), trials: Vec::new() }
     }
 
     fn add(&mut self, seed: u64, result: &Value) {
@@ -62,12 +57,7 @@ impl Record {
         }
         let cases = result["cases"].as_f64().filter(|_| input.is_some());
         let shrink_runs = case["shrink_runs"].as_f64().unwrap_or(0.0);
-        self.trials.push(Trial {
-            seed,
-            cases: cases.unwrap_or(f64::INFINITY),
-            shrink_runs,
-            input,
-        });
+        self.trials.push(Trial { seed, cases: cases.unwrap_or(f64::INFINITY), shrink_runs, input });
     }
 
     fn best_rank(&self) -> (usize, usize) {
@@ -107,10 +97,7 @@ impl Record {
             format!(
                 "seed {}: {}",
                 trial.seed,
-                trial
-                    .input
-                    .as_deref()
-                    .map_or("not found".to_owned(), first_line)
+                trial.input.as_deref().map_or("not found".to_owned(), first_line)
             )
         });
         [
@@ -147,10 +134,7 @@ fn results(folder: &TempDir, words: &str, seed: u64) -> Vec<Value> {
         .output()
         .expect("counterex starts");
     let document: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
-    document["results"]
-        .as_array()
-        .unwrap_or_else(|| panic!("{output:?}"))
-        .clone()
+    document["results"].as_array().unwrap_or_else(|| panic!("{output:?}")).clone()
 }
 
 /// For each fault, the mean number of uniform inputs from one failure to the next, over up to 20.
@@ -160,45 +144,31 @@ fn uniform_gaps(problem: Problem, faults: &[&Fault]) -> Vec<f64> {
     for _ in 0..CASES {
         let input = problem.uniform(None, &mut random);
         let answer = Ok(problem.answer(&input));
-        for (fault, (tried, failed)) in faults
-            .iter()
-            .zip(&mut tallies)
-            .filter(|(_, tally)| tally.1 < 20)
+        for (fault, (tried, failed)) in
+            faults.iter().zip(&mut tallies).filter(|(_, tally)| tally.1 < 20)
         {
             *tried += 1;
             *failed += u32::from(fault.rules.play(&input, None) != answer);
         }
     }
-    tallies
-        .into_iter()
-        .map(|(tried, failed)| f64::from(tried) / f64::from(failed))
-        .collect()
+    tallies.into_iter().map(|(tried, failed)| f64::from(tried) / f64::from(failed)).collect()
 }
 
 /// Prints the share of minimal results, and returns the runs that each shrink took.
 fn report_minimal(records: &[Record]) -> Vec<f64> {
     let shrunk = || records.iter().filter(|record| record.must_shrink());
-    let runs: Vec<f64> = shrunk()
-        .flat_map(|record| &record.trials)
-        .map(|trial| trial.shrink_runs)
-        .collect();
+    let runs: Vec<f64> =
+        shrunk().flat_map(|record| &record.trials).map(|trial| trial.shrink_runs).collect();
     let misses: usize = shrunk().map(|record| record.misses().len()).sum();
     let share = 100.0 * (runs.len() - misses) as f64 / runs.len() as f64;
-    table::row(&[
-        "Results at the best known, %",
-        &format!("{share:.1}"),
-        &at_least(share, 95.0),
-    ]);
+    table::row(&["Results at the best known, %", &format!("{share:.1}"), &at_least(share, 95.0)]);
     runs
 }
 
 pub fn hunts(problem: Problem, options: &Options) {
     let folder = TempDir::new().expect("a temporary folder");
     let faults = options.faults(problem);
-    let mut records: Vec<Record> = faults
-        .iter()
-        .map(|fault| Record::new(problem, fault))
-        .collect();
+    let mut records: Vec<Record> = faults.iter().map(|fault| Record::new(problem, fault)).collect();
     for seed in options.seed..options.seed + options.seeds {
         for record in &mut records {
             let words = format!(
@@ -212,18 +182,9 @@ pub fn hunts(problem: Problem, options: &Options) {
     let gaps = (!options.no_uniform).then(|| uniform_gaps(problem, &faults));
 
     let method = format!("{} faults, {} seeds each.", records.len(), options.seeds);
-    table::open(
-        &format!("{}: hunts", problem.name()),
-        &method,
-        &["Measure", "Result", "Target"],
-    );
+    table::open(&format!("{}: hunts", problem.name()), &method, &["Measure", "Result", "Target"]);
     let cases = |record: &Record| {
-        record
-            .trials
-            .iter()
-            .map(|trial| trial.cases)
-            .collect::<Vec<_>>()
-            .into_iter()
+        record.trials.iter().map(|trial| trial.cases).collect::<Vec<_>>().into_iter()
     };
     let latest = highest(records.iter().flat_map(cases));
     table::row(&[
@@ -251,11 +212,7 @@ pub fn hunts(problem: Problem, options: &Options) {
         ]);
     }
     let runs = median(report_minimal(&records).into_iter());
-    table::row(&[
-        "Runs while shrinking, median",
-        &runs.to_string(),
-        &at_most(runs, 300.0),
-    ]);
+    table::row(&["Runs while shrinking, median", &runs.to_string(), &at_most(runs, 300.0)]);
 
     table::open(
         &format!("{}: faults", problem.name()),
@@ -273,13 +230,8 @@ pub fn hunts(problem: Problem, options: &Options) {
     for (index, record) in records.iter().enumerate() {
         let gap = gaps.as_ref().map(|gaps| gaps[index]);
         if options.each || !record.misses().is_empty() || gap.is_some_and(f64::is_infinite) {
-            let uniform = gap.map(|gap| {
-                if gap.is_finite() {
-                    figure(gap)
-                } else {
-                    "never".to_owned()
-                }
-            });
+            let uniform =
+                gap.map(|gap| if gap.is_finite() { figure(gap) } else { "never".to_owned() });
             let [best, runs, misses, example] = record.shrinking();
             table::row(&[
                 record.fault.name,
@@ -296,56 +248,36 @@ pub fn hunts(problem: Problem, options: &Options) {
 
 pub fn from_large_inputs(problem: Problem, options: &Options) {
     let folder = TempDir::new().expect("a temporary folder");
-    let mut records: Vec<Record> = options
-        .faults(problem)
-        .iter()
-        .map(|fault| Record::new(problem, fault))
-        .collect();
+    let mut records: Vec<Record> =
+        options.faults(problem).iter().map(|fault| Record::new(problem, fault)).collect();
     records.retain(Record::must_shrink);
     let seeds = options.seeds.div_ceil(4);
     for seed in options.seed..options.seed + seeds {
         let mut random = Random::seed_from_u64(seed);
-        let inputs: Vec<String> = (0..LARGE_TRIES)
-            .map(|_| problem.uniform(Some(LARGE_ROWS), &mut random))
-            .collect();
+        let inputs: Vec<String> =
+            (0..LARGE_TRIES).map(|_| problem.uniform(Some(LARGE_ROWS), &mut random)).collect();
         for record in &mut records {
-            if let Some(input) = inputs
-                .iter()
-                .find(|input| problem.exposes(record.fault, input))
-            {
+            if let Some(input) = inputs.iter().find(|input| problem.exposes(record.fault, input)) {
                 fs::write(folder.path().join("large.in"), input).expect("the folder is writable");
-                let words = format!(
-                    "shrink {} fault:{} large.in",
-                    problem.name(),
-                    record.fault.name
-                );
+                let words =
+                    format!("shrink {} fault:{} large.in", problem.name(), record.fault.name);
                 record.add(seed, &results(&folder, &words, seed)[0]);
             }
         }
     }
     records.retain(|record| !record.trials.is_empty());
 
-    let method = format!(
-        "{} faults that such an input exposes, up to {seeds} inputs each.",
-        records.len()
-    );
+    let method =
+        format!("{} faults that such an input exposes, up to {seeds} inputs each.", records.len());
     table::open(
         &format!("{}: shrinking from {LARGE_ROWS} rows", problem.name()),
         &method,
         &["Measure", "Result", "Target"],
     );
     let runs = report_minimal(&records);
-    table::row(&[
-        "Runs while shrinking, median",
-        &median(runs.iter().copied()).to_string(),
-        "",
-    ]);
+    table::row(&["Runs while shrinking, median", &median(runs.iter().copied()).to_string(), ""]);
     let most = highest(runs.into_iter());
-    table::row(&[
-        "Runs while shrinking, worst",
-        &most.to_string(),
-        &at_most(most, 1500.0),
-    ]);
+    table::row(&["Runs while shrinking, worst", &most.to_string(), &at_most(most, 1500.0)]);
 
     table::open(
         &format!("{}: faults, from {LARGE_ROWS} rows", problem.name()),

@@ -52,9 +52,7 @@ impl Problem {
             Self::FishingKing => Rules::FISHING_KING,
             Self::Fireball => Rules::FIREBALL,
         };
-        rules
-            .play(input, None)
-            .expect("the rules as written always answer")
+        rules.play(input, None).expect("the rules as written always answer")
     }
 
     pub fn exposes(self, fault: &Fault, input: &str) -> bool {
@@ -82,19 +80,11 @@ impl Problem {
     }
 
     pub fn shape(self, input: &str) -> Shape {
-        let mut numbers = input
-            .split_whitespace()
-            .map(|word| word.parse().expect("a number"));
+        let mut numbers = input.split_whitespace().map(|word| word.parse().expect("a number"));
         let [first, second, third] = [(); 3].map(|()| numbers.next().expect("three numbers"));
         match self {
-            Self::FishingKing => Shape {
-                rows: third,
-                sizes: [first, second],
-            },
-            Self::Fireball => Shape {
-                rows: second,
-                sizes: [first, third],
-            },
+            Self::FishingKing => Shape { rows: third, sizes: [first, second] },
+            Self::Fireball => Shape { rows: second, sizes: [first, third] },
         }
     }
 
@@ -103,17 +93,13 @@ impl Problem {
             Self::FishingKing => format!("{first} {second} {}\n", rows.len()),
             Self::Fireball => format!("{first} {} {second}\n", rows.len()),
         };
-        rows.iter().fold(head, |text, [a, b, c, d, e]| {
-            text + &format!("{a} {b} {c} {d} {e}\n")
-        })
+        rows.iter().fold(head, |text, [a, b, c, d, e]| text + &format!("{a} {b} {c} {d} {e}\n"))
     }
 
     /// Every variable uniform within its limits, apart from the number of rows if that is given.
     pub fn uniform(self, rows: Option<usize>, random: &mut Random) -> String {
         let (sizes, height, width) = loop {
-            let sizes = self
-                .size_limits()
-                .map(|(low, high)| random.random_range(low..=high));
+            let sizes = self.size_limits().map(|(low, high)| random.random_range(low..=high));
             let (height, width) = self.board(sizes);
             if height * width >= rows.unwrap_or(0) {
                 break (sizes, height, width);
@@ -123,14 +109,8 @@ impl Problem {
         let cells = index::sample(random, height * width, count);
         let distinct_sizes = index::sample(random, 10_000, count);
         let rows = cells.iter().zip(distinct_sizes).map(|(cell, size)| {
-            let [a, b, c] = self
-                .value_limits()
-                .map(|(low, high)| random.random_range(low..=high));
-            let last = if self == Self::FishingKing {
-                size + 1
-            } else {
-                c
-            };
+            let [a, b, c] = self.value_limits().map(|(low, high)| random.random_range(low..=high));
+            let last = if self == Self::FishingKing { size + 1 } else { c };
             [cell / width + 1, cell % width + 1, a, b, last]
         });
         self.text(sizes, &rows.collect::<Vec<_>>())

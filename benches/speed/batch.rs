@@ -5,26 +5,14 @@ use std::fs;
 use crate::bench::{Bench, in_project, results, watched};
 use crate::table::{self, at_most, figure};
 
-const EXAMPLES: [&str; 6] = [
-    "right.cpp",
-    "wrong/Main.java",
-    "right.py",
-    "wrong.cpp",
-    "right/Main.java",
-    "wrong.py",
-];
+const EXAMPLES: [&str; 6] =
+    ["right.cpp", "wrong/Main.java", "right.py", "wrong.cpp", "right/Main.java", "wrong.py"];
 
 pub fn check(bench: &Bench) {
     table::open(
         "Checking many submissions",
         "Fireball, a third each in C++, Java and Python, half of them wrong. No two files are the same, and the build cache starts empty.",
-        &[
-            "Submissions",
-            "Seconds",
-            "Seconds each",
-            "Peak MB of counterex",
-            "Target",
-        ],
+        &["Submissions", "Seconds", "Seconds each", "Peak MB of counterex", "Target"],
     );
     for count in [12, 60] {
         let folder = bench.new_folder();

@@ -42,11 +42,7 @@ impl Bench {
             subject("Python", "fireball", "fireball.py", "right.py"),
         ];
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let origin = if programs.is_some() {
-            "the given programs"
-        } else {
-            "the right examples"
-        };
+        let origin = if programs.is_some() { "the given programs" } else { "the right examples" };
         println!("Measured on {cores} cores with {origin}.");
         let python =
             succeed(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]));
@@ -59,9 +55,7 @@ impl Bench {
 
     /// A new, empty folder that lasts as long as the benchmark.
     pub fn new_folder(&self) -> PathBuf {
-        TempDir::new_in(&self.folder)
-            .expect("a temporary folder")
-            .keep()
+        TempDir::new_in(&self.folder).expect("a temporary folder").keep()
     }
 
     pub fn counterex(&self, words: &str) -> Command {
@@ -78,12 +72,7 @@ impl Bench {
         match source.extension().and_then(|extension| extension.to_str()) {
             Some("cpp") => {
                 let program = folder.join("program");
-                succeed(
-                    Command::new("g++")
-                        .args(["-O2", "-o"])
-                        .arg(&program)
-                        .arg(source),
-                );
+                succeed(Command::new("g++").args(["-O2", "-o"]).arg(&program).arg(source));
                 vec![program]
             }
             Some("java") => {
@@ -107,9 +96,7 @@ pub fn in_project(path: &str) -> PathBuf {
 /// Runs a command to its end, and returns the seconds that it took.
 pub fn timed(command: &mut Command) -> (f64, Output) {
     let start = Instant::now();
-    let output = command
-        .output()
-        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     (start.elapsed().as_secs_f64(), output)
 }
 
@@ -143,11 +130,8 @@ pub struct Watched {
 /// Runs a command while reading the kernel's memory high-water marks every 20 ms.
 pub fn watched(command: &mut Command) -> Watched {
     let start = Instant::now();
-    let child = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .expect("the command starts");
+    let child =
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("the command starts");
     let id = child.id();
     let waiter = thread::spawn(|| child.wait_with_output());
     let (mut own_memory, mut largest_descendant) = (0.0, 0.0);
@@ -157,21 +141,11 @@ pub fn watched(command: &mut Command) -> Watched {
         // Until it has executed its program, a new child shows its parent's memory.
         let earlier = std::mem::replace(&mut seen, descendants(id));
         let settled = seen.iter().copied().filter(|id| earlier.contains(id));
-        largest_descendant = settled
-            .map(peak_megabytes)
-            .fold(largest_descendant, f64::max);
+        largest_descendant = settled.map(peak_megabytes).fold(largest_descendant, f64::max);
         thread::sleep(Duration::from_millis(20));
     }
-    let output = waiter
-        .join()
-        .expect("the waiter ends")
-        .expect("the command ends");
-    Watched {
-        seconds: start.elapsed().as_secs_f64(),
-        output,
-        own_memory,
-        largest_descendant,
-    }
+    let output = waiter.join().expect("the waiter ends").expect("the command ends");
+    Watched { seconds: start.elapsed().as_secs_f64(), output, own_memory, largest_descendant }
 }
 
 /// 0 for a process that has ended meanwhile.
@@ -183,17 +157,10 @@ fn peak_megabytes(id: u32) -> f64 {
 }
 
 fn descendants(id: u32) -> Vec<u32> {
-    let threads = fs::read_dir(format!("/proc/{id}/task"))
-        .into_iter()
-        .flatten()
-        .flatten();
+    let threads = fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten();
     let lists: String = threads
         .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
         .collect();
-    let children = lists
-        .split_whitespace()
-        .filter_map(|child| child.parse().ok());
-    children
-        .flat_map(|child| descendants(child).into_iter().chain([child]))
-        .collect()
+    let children = lists.split_whitespace().filter_map(|child| child.parse().ok());
+    children.flat_map(|child| descendants(child).into_iter().chain([child])).collect()
 }

@@ -62,10 +62,7 @@ fn milliseconds(command: &mut Command, input: &Path) -> (f64, String) {
         assert!(output.status.success(), "{command:?}: {output:?}");
         times.push(seconds * 1000.0);
         if times.len() >= 3 && times.iter().sum::<f64>() > 1000.0 {
-            return (
-                median(times),
-                String::from_utf8_lossy(&output.stdout).trim().to_owned(),
-            );
+            return (median(times), String::from_utf8_lossy(&output.stdout).trim().to_owned());
         }
     }
 }
@@ -74,14 +71,7 @@ pub fn compare(bench: &Bench) {
     table::open(
         "Full boards",
         "Median wall time of a whole process, in ms. Solvers run as `counterex solve`, which also validates the input. The ratios are to the ordinary solution.",
-        &[
-            "Problem",
-            "Program",
-            "Random",
-            "Collision-free",
-            "Times as fast",
-            "Target",
-        ],
+        &["Problem", "Program", "Random", "Collision-free", "Times as fast", "Target"],
     );
     let [cpp, _, python] = &bench.subjects;
     compare_on(bench, cpp, &["modulo", "unfolded", "list", "tuned"], 10.0);
@@ -115,11 +105,8 @@ fn compare_on(bench: &Bench, subject: &Subject, solvers: &[&str], target: f64) {
             time
         });
         let [random, free] = [0, 1].map(|shape| ordinary[shape].0 / times[shape]);
-        let verdict = if solver == "tuned" {
-            at_least(random.min(free), target)
-        } else {
-            String::new()
-        };
+        let verdict =
+            if solver == "tuned" { at_least(random.min(free), target) } else { String::new() };
         table::row(&[
             problem,
             &format!("`{solver}`"),

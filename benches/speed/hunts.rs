@@ -14,13 +14,7 @@ pub fn latency(bench: &Bench) {
     table::open(
         "From `hunt` to a shrunk counterexample",
         "Seconds for the whole command, diagnosis and trace included. The first hunt compiles; five more, with other seeds, find the build cached.",
-        &[
-            "Wrong example",
-            "First hunt",
-            "Median of the others",
-            "Slowest of them",
-            "Target",
-        ],
+        &["Wrong example", "First hunt", "Median of the others", "Slowest of them", "Target"],
     );
     for problem in ["fishing-king", "fireball"] {
         for example in ["wrong.cpp", "wrong/Main.java", "wrong.py"] {
@@ -90,21 +84,9 @@ pub fn memory(bench: &Bench) {
         ]);
     };
     for (subject, cases) in bench.subjects.iter().zip([5000, 5000, 1000]) {
-        measure(
-            subject.language,
-            subject.problem,
-            subject.source.as_os_str(),
-            "tiny",
-            cases,
-        );
+        measure(subject.language, subject.problem, subject.source.as_os_str(), "tiny", cases);
     }
-    measure(
-        "`solver:unfolded`",
-        "fishing-king",
-        "solver:unfolded".as_ref(),
-        "all sizes",
-        5000,
-    );
+    measure("`solver:unfolded`", "fishing-king", "solver:unfolded".as_ref(), "all sizes", 5000);
 }
 
 pub fn slow_solution(bench: &Bench) {
@@ -114,14 +96,8 @@ pub fn slow_solution(bench: &Bench) {
         .expect("the folder is writable");
     // The limit is on CPU time, which on a busy machine is far below the wall time.
     let mut timer = Command::new("bash");
-    timer.args([
-        "-c",
-        r#"TIMEFORMAT=%3U; { time "$0" <"$1" >/dev/null; } 2>&1"#,
-    ]);
-    timer
-        .args(bench.build(&source))
-        .arg(&board)
-        .env("LC_ALL", "C");
+    timer.args(["-c", r#"TIMEFORMAT=%3U; { time "$0" <"$1" >/dev/null; } 2>&1"#]);
+    timer.args(bench.build(&source)).arg(&board).env("LC_ALL", "C");
     let runs = [(); 3].map(|()| succeed(&mut timer).trim().parse().expect("seconds"));
     let worst = 1000.0 * median(runs.into());
     let limit = worst / 2000.0;
@@ -130,13 +106,7 @@ pub fn slow_solution(bench: &Bench) {
         &format!(
             "`slow.cpp` takes {worst:.0} ms of CPU time on a full board without collisions, and gets half of that as its limit. No stored case is replayed."
         ),
-        &[
-            "Seed",
-            "Verdict",
-            "Seconds of search",
-            "Whole command",
-            "Target",
-        ],
+        &["Seed", "Verdict", "Seconds of search", "Whole command", "Target"],
     );
     for seed in &SEEDS[..3] {
         let words = format!(
@@ -148,11 +118,7 @@ pub fn slow_solution(bench: &Bench) {
             result["verdict"].as_str().expect("a verdict"),
             result["seconds"].as_f64().expect("a time"),
         );
-        let until_found = if verdict == "time-limit" {
-            search
-        } else {
-            f64::INFINITY
-        };
+        let until_found = if verdict == "time-limit" { search } else { f64::INFINITY };
         table::row(&[
             &seed.to_string(),
             verdict,

@@ -47,10 +47,7 @@ fn main() -> ExitCode {
     }
     let names = SECTIONS.map(|(name, _)| name);
     if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
-        eprintln!(
-            "there is no section {unknown}; choose from {}",
-            names.join(", ")
-        );
+        eprintln!("there is no section {unknown}; choose from {}", names.join(", "));
         return ExitCode::from(2);
     }
     let bench = Bench::new(programs);

@@ -43,17 +43,10 @@ pub fn compare(bench: &Bench) {
 /// A peer's command, with a home of its own and the real interpreter first on the `PATH`.
 fn command(bench: &Bench, program: &str, folder: &Path) -> Command {
     let path = env::var_os("PATH").unwrap_or_default();
-    let folders = bench
-        .python
-        .parent()
-        .map(PathBuf::from)
-        .into_iter()
-        .chain(env::split_paths(&path));
+    let folders =
+        bench.python.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&path));
     let mut command = Command::new(program);
-    command
-        .current_dir(folder)
-        .env("HOME", folder)
-        .env("XDG_CACHE_HOME", folder);
+    command.current_dir(folder).env("HOME", folder).env("XDG_CACHE_HOME", folder);
     command.env("PATH", env::join_paths(folders).expect("a valid PATH"));
     command.env("LC_ALL", "C.UTF-8");
     command
@@ -78,12 +71,9 @@ fn quicktest(bench: &Bench, subject: &Subject, cases: usize) -> f64 {
             fs::copy(source, folder.join(name)).expect("the source can be copied");
         }
         let mut run = command(bench, "quicktest", &folder);
-        run.args(["cmp", "-g", "generate.cpp", "-c", "reference.cpp", "-t"])
-            .arg(target);
+        run.args(["cmp", "-g", "generate.cpp", "-c", "reference.cpp", "-t"]).arg(target);
         let (seconds, output) = timed(run.arg(format!("--test-cases={cases}")));
-        let accepted = String::from_utf8_lossy(&output.stdout)
-            .matches("Finished in")
-            .count();
+        let accepted = String::from_utf8_lossy(&output.stdout).matches("Finished in").count();
         assert_eq!(accepted, cases, "{output:?}");
         seconds
     })
@@ -94,9 +84,7 @@ fn online_judge_tools(bench: &Bench, subject: &Subject, cases: usize) -> f64 {
         let words = bench.build(source);
         shlex::try_join(words.iter().filter_map(|word| word.to_str())).expect("paths without NUL")
     };
-    let [generator, reference] = helper_sources(bench, subject.problem)
-        .each_ref()
-        .map(shell_line);
+    let [generator, reference] = helper_sources(bench, subject.problem).each_ref().map(shell_line);
     let solution = shell_line(&subject.source);
     marginal_rate(cases, |cases| {
         let folder = bench.new_folder();

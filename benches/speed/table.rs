@@ -2,11 +2,7 @@
 
 pub fn open(title: &str, method: &str, headings: &[&str]) {
     println!("\n## {title}\n\n{method}\n");
-    println!(
-        "| {} |\n|{}",
-        headings.join(" | "),
-        "---|".repeat(headings.len())
-    );
+    println!("| {} |\n|{}", headings.join(" | "), "---|".repeat(headings.len()));
 }
 
 pub fn row(cells: &[&str]) {

@@ -12,33 +12,17 @@ const SECONDS: &str = "4";
 
 /// The C++ sources of a problem's generator and reference, as a loop or a peer tool needs them.
 pub fn helper_sources(bench: &Bench, problem: &str) -> [PathBuf; 2] {
-    let define = if problem == "fireball" {
-        "#define FIREBALL\n"
-    } else {
-        ""
-    };
+    let define = if problem == "fireball" { "#define FIREBALL\n" } else { "" };
     let generator = bench.new_folder().join("generate.cpp");
-    fs::write(
-        &generator,
-        format!("{define}{}", include_str!("generate.cpp")),
-    )
-    .expect("the folder is writable");
-    [
-        generator,
-        in_project(&format!("examples/{problem}/right.cpp")),
-    ]
+    fs::write(&generator, format!("{define}{}", include_str!("generate.cpp")))
+        .expect("the folder is writable");
+    [generator, in_project(&format!("examples/{problem}/right.cpp"))]
 }
 
 fn loop_rate(bench: &Bench, subject: &Subject) -> f64 {
     let mut shell = Command::new("bash");
-    shell
-        .arg(in_project("benches/speed/loop.sh"))
-        .arg(SECONDS)
-        .current_dir(bench.new_folder());
-    for source in helper_sources(bench, subject.problem)
-        .iter()
-        .chain([&subject.source])
-    {
+    shell.arg(in_project("benches/speed/loop.sh")).arg(SECONDS).current_dir(bench.new_folder());
+    for source in helper_sources(bench, subject.problem).iter().chain([&subject.source]) {
         shell.args(bench.build(source));
     }
     let (seconds, output) = timed(&mut shell);
@@ -57,9 +41,7 @@ pub fn hunt_rate(bench: &Bench, problem: &str, solution: &OsStr, jobs: usize) ->
     let (_, output) = timed(bench.counterex(&words).arg(solution));
     let result = &results(&output)[0];
     assert_eq!(result["verdict"], "passed", "{result}");
-    result["sizes"]["tiny"]["compared"]
-        .as_f64()
-        .expect("a count")
+    result["sizes"]["tiny"]["compared"].as_f64().expect("a count")
         / result["seconds"].as_f64().expect("a time")
 }
 
@@ -93,29 +75,11 @@ pub fn against_a_shell_loop(bench: &Bench) {
             &at_least(two / one, 1.7),
         ]);
     };
-    let loops = bench
-        .subjects
-        .each_ref()
-        .map(|subject| loop_rate(bench, subject));
+    let loops = bench.subjects.each_ref().map(|subject| loop_rate(bench, subject));
     for ((subject, shell), target) in bench.subjects.iter().zip(loops).zip([20.0, 100.0, 12.0]) {
-        report(
-            subject.language,
-            subject.problem,
-            subject.source.as_os_str(),
-            shell,
-            target,
-        );
+        report(subject.language, subject.problem, subject.source.as_os_str(), shell, target);
     }
-    for (problem, solver) in [
-        ("fishing-king", "solver:unfolded"),
-        ("fireball", "solver:map"),
-    ] {
-        report(
-            &format!("`{solver}`"),
-            problem,
-            solver.as_ref(),
-            loops[0],
-            300.0,
-        );
+    for (problem, solver) in [("fishing-king", "solver:unfolded"), ("fireball", "solver:map")] {
+        report(&format!("`{solver}`"), problem, solver.as_ref(), loops[0], 300.0);
     }
 }

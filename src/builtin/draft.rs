@@ -24,21 +24,13 @@ impl Draft {
         let sharks = builtin.has_sharks();
         let mut numbers = Numbers::of(input);
         let (sizes, count) = limits::split_head(sharks, numbers.take());
-        Self {
-            sharks,
-            sizes,
-            rows: (0..count).map(|_| numbers.take()).collect(),
-        }
+        Self { sharks, sizes, rows: (0..count).map(|_| numbers.take()).collect() }
     }
 
     /// Sizes at most `spread` above their lowest, and anything from one piece to a crowd.
     pub fn random(builtin: &Builtin, spread: usize, random: &mut impl Rng) -> Self {
         let sharks = builtin.has_sharks();
-        let mut draft = Self {
-            sharks,
-            sizes: [0; 2],
-            rows: Vec::new(),
-        };
+        let mut draft = Self { sharks, sizes: [0; 2], rows: Vec::new() };
         draft.sizes = limits::of_sizes(draft.sharks)
             .map(|(low, high)| random.random_range(low..=high.min(low + spread)));
         let [(_, height), (_, width), ..] = draft.row_limits();
@@ -87,11 +79,7 @@ impl Draft {
         self.add(std::array::from_fn(|column| {
             let (low, high) = limits[column];
             let narrowed = column >= 2 && high >= 1000;
-            let reach = if narrowed {
-                reaches[column - 2]
-            } else {
-                usize::MAX
-            };
+            let reach = if narrowed { reaches[column - 2] } else { usize::MAX };
             random.random_range(low..=high.min(low.saturating_add(reach)))
         }));
     }
@@ -110,20 +98,16 @@ impl Draft {
         let column = random.random_range(0..5);
         let (low, high) = self.row_limits()[column];
         let near = (row[column] + random.random_range(0..=8)).saturating_sub(4);
-        row[column] = if random.random() {
-            near.clamp(low, high)
-        } else {
-            random.random_range(low..=high)
-        };
+        row[column] =
+            if random.random() { near.clamp(low, high) } else { random.random_range(low..=high) };
         self.add(row);
     }
 
     fn resize(&mut self, random: &mut impl Rng) {
         let which = random.random_range(0..2);
         let (low, high) = limits::of_sizes(self.sharks)[which];
-        self.sizes[which] = (self.sizes[which] + random.random_range(0..=5))
-            .saturating_sub(2)
-            .clamp(low, high);
+        self.sizes[which] =
+            (self.sizes[which] + random.random_range(0..=5)).saturating_sub(2).clamp(low, high);
         let [(_, height), (_, width), ..] = self.row_limits();
         self.rows.retain(|row| row[0] <= height && row[1] <= width);
     }

@@ -10,11 +10,7 @@ pub(super) type Limits = (usize, usize);
 
 /// R and C, or N and K.
 pub(super) fn of_sizes(sharks: bool) -> [Limits; 2] {
-    if sharks {
-        [(2, 100), (2, 100)]
-    } else {
-        [(4, 50), (1, 1000)]
-    }
+    if sharks { [(2, 100), (2, 100)] } else { [(4, 50), (1, 1000)] }
 }
 
 pub(super) fn of_row(sharks: bool, [first, second]: [usize; 2]) -> [Limits; 5] {
@@ -27,11 +23,7 @@ pub(super) fn of_row(sharks: bool, [first, second]: [usize; 2]) -> [Limits; 5] {
 
 /// The first line as sizes and a number of rows.
 pub(super) fn split_head(sharks: bool, [first, second, third]: [usize; 3]) -> ([usize; 2], usize) {
-    if sharks {
-        ([first, second], third)
-    } else {
-        ([first, third], second)
-    }
+    if sharks { ([first, second], third) } else { ([first, third], second) }
 }
 
 impl Builtin {

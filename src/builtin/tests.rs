@@ -8,44 +8,14 @@ use super::*;
 const KNOWN: &[(&str, &str, &str, Option<&str>)] = &[
     ("17143", "4 2 2/2 2 3 1 1/4 2 3 1 2", "2", None),
     ("17143", "2 5 1/1 5 1 3 1", "1", Some("wall-start-lost")),
-    (
-        "17143",
-        "2 3 2/1 3 1 1 1/1 2 1 3 2",
-        "1",
-        Some("moves-in-place"),
-    ),
+    ("17143", "2 3 2/1 3 1 1 1/1 2 1 3 2", "1", Some("moves-in-place")),
     ("17143", "2 4 1/1 2 8 3 1", "0", Some("period-2l")),
-    (
-        "17143",
-        "3 3 2/1 3 1 1 2/2 3 0 1 1",
-        "2",
-        Some("nobody-eaten"),
-    ),
-    (
-        "20056",
-        "4 4 2/1 2 13 4 3/1 4 12 3 7/4 1 2 5 7/4 2 6 3 0",
-        "25",
-        None,
-    ),
-    (
-        "20056",
-        "5 3 3/4 5 1 2 0/1 1 1 1 2/3 3 4 1 3",
-        "3",
-        Some("key-column-n"),
-    ),
+    ("17143", "3 3 2/1 3 1 1 2/2 3 0 1 1", "2", Some("nobody-eaten")),
+    ("20056", "4 4 2/1 2 13 4 3/1 4 12 3 7/4 1 2 5 7/4 2 6 3 0", "25", None),
+    ("20056", "5 3 3/4 5 1 2 0/1 1 1 1 2/3 3 4 1 3", "3", Some("key-column-n")),
     ("20056", "50 0 1", "0", Some("side-50-crash")),
-    (
-        "20056",
-        "4 2 1/4 1 1 2 0/2 1 1 1 0",
-        "2",
-        Some("meetings-while-moving"),
-    ),
-    (
-        "20056",
-        "4 2 2/1 1 1 2 2/1 4 4 1 6",
-        "4",
-        Some("parts-fly-at-once"),
-    ),
+    ("20056", "4 2 1/4 1 1 2 0/2 1 1 1 0", "2", Some("meetings-while-moving")),
+    ("20056", "4 2 2/1 1 1 2 2/1 4 4 1 6", "4", Some("parts-fly-at-once")),
 ];
 
 fn lines(text: &str) -> String {
@@ -53,11 +23,7 @@ fn lines(text: &str) -> String {
 }
 
 fn fault(problem: &Builtin, name: &str) -> &'static Fault {
-    problem
-        .faults
-        .iter()
-        .find(|fault| fault.name == name)
-        .unwrap()
+    problem.faults.iter().find(|fault| fault.name == name).unwrap()
 }
 
 fn assert_all_answer(problem: &Builtin, input: &str, answer: &str) {
@@ -149,17 +115,11 @@ fn solvers_agree_when_every_ball_that_can_lands_in_one_cell() {
 #[test]
 fn a_trace_departs_in_the_round_in_which_the_fault_first_acts() {
     let problem = find("fishing-king").unwrap();
-    let departure = |name, input| {
-        problem
-            .trace(&lines(input), Some(fault(problem, name)))
-            .departure
-    };
+    let departure =
+        |name, input| problem.trace(&lines(input), Some(fault(problem, name))).departure;
     assert_eq!(departure("speed-u8", "2 2 1/1 2 256 1 1"), Some(0));
     assert_eq!(departure("period-2l", "2 4 1/1 2 8 3 1"), Some(1));
-    assert_eq!(
-        departure("direction-not-stored", "2 5 1/1 3 1 3 1"),
-        Some(3)
-    );
+    assert_eq!(departure("direction-not-stored", "2 5 1/1 3 1 3 1"), Some(3));
     assert_eq!(departure("last-column-skipped", "2 4 1/1 4 0 1 1"), Some(4));
     // A whole round trip leaves the shark facing the wall, which is no difference.
     assert_eq!(departure("period-rows-only", "3 3 1/1 3 4 2 1"), None);

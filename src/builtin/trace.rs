@@ -38,10 +38,8 @@ impl Trace {
             }
         }
         surplus.retain(|_, count| *count != 0);
-        let mut cells: Vec<_> = surplus
-            .into_keys()
-            .map(|(row, column, ..)| (row, column))
-            .collect();
+        let mut cells: Vec<_> =
+            surplus.into_keys().map(|(row, column, ..)| (row, column)).collect();
         cells.dedup();
         cells
     }
@@ -123,11 +121,7 @@ impl Builtin {
             Rules::FishingKing(_) => (Scenery::Sharks, second),
             Rules::Fireball(_) => (Scenery::Fireballs, rows),
         };
-        Board {
-            scenery,
-            rows,
-            columns,
-        }
+        Board { scenery, rows, columns }
     }
 }
 
@@ -146,11 +140,7 @@ impl Outline {
             sizes.push(round.pieces.len() + 4 * round.events.len());
         };
         let ending = rules.play(input, Some(&mut note));
-        Self {
-            digests,
-            sizes,
-            ending,
-        }
+        Self { digests, sizes, ending }
     }
 
     fn departure(&self, other: &Self) -> Option<usize> {
@@ -169,26 +159,16 @@ fn rounds_to_keep(
     let outlines = || std::iter::once(right).chain(faulty);
     let mut marks = vec![0];
     marks.extend(outlines().map(|outline| outline.sizes.len().saturating_sub(1)));
-    marks.extend(
-        departure
-            .into_iter()
-            .flat_map(|round| [round.saturating_sub(1), round]),
-    );
+    marks.extend(departure.into_iter().flat_map(|round| [round.saturating_sub(1), round]));
     let distance = |round: usize| marks.iter().map(|mark| mark.abs_diff(round)).min();
 
-    let count = outlines()
-        .map(|outline| outline.sizes.len())
-        .max()
-        .unwrap_or(0);
+    let count = outlines().map(|outline| outline.sizes.len()).max().unwrap_or(0);
     let mut nearest_first: Vec<usize> = (0..count).collect();
     nearest_first.sort_by_key(|&round| distance(round));
     let mut kept = vec![false; count];
     let mut pieces = 0;
     for round in nearest_first {
-        pieces += outlines()
-            .filter_map(|outline| outline.sizes.get(round))
-            .max()
-            .unwrap_or(&0);
+        pieces += outlines().filter_map(|outline| outline.sizes.get(round)).max().unwrap_or(&0);
         kept[round] = pieces <= PIECES_KEPT || marks.contains(&round);
     }
     kept
@@ -196,9 +176,7 @@ fn rounds_to_keep(
 
 fn record(rules: Rules, input: &str, kept: &[bool]) -> Course {
     let mut rounds = Vec::new();
-    let ending = rules.play(
-        input,
-        Some(&mut |round| rounds.push(kept[rounds.len()].then_some(round))),
-    );
+    let ending =
+        rules.play(input, Some(&mut |round| rounds.push(kept[rounds.len()].then_some(round))));
     Course { rounds, ending }
 }

@@ -43,28 +43,18 @@ struct Check<'a> {
 
 pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
     let questions = questions(hunt)?;
-    let check = Check {
-        hunt,
-        news: Mutex::default(),
-        trouble: Mutex::default(),
-    };
+    let check = Check { hunt, news: Mutex::default(), trouble: Mutex::default() };
     let jobs = hunt.settings.jobs;
     let done = AtomicUsize::new(0);
     let mut standings = parallel::map(jobs, entries, |entry| {
         let standing = check.or_skipped(&entry.name, check.first_round(entry, &questions));
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
         let activity = format!("{done} of {} files", entries.len());
-        hunt.observer.notice(Event::Progress(
-            &activity,
-            Some(done as f64 / entries.len() as f64),
-        ));
+        hunt.observer.notice(Event::Progress(&activity, Some(done as f64 / entries.len() as f64)));
         Mutex::new(Some(standing))
     });
 
-    let mut seen: Vec<String> = questions
-        .iter()
-        .map(|q| corpus::id_of(&q.case.text))
-        .collect();
+    let mut seen: Vec<String> = questions.iter().map(|q| corpus::id_of(&q.case.text)).collect();
     loop {
         let mut news = std::mem::take(&mut *lock(&check.news));
         news.retain(|id, _| !seen.contains(id));
@@ -72,25 +62,18 @@ pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
         let mut news: Vec<Question> = news.into_values().collect();
         news.sort_by_key(|question| question.case.text.len());
         let is_last = news.is_empty();
-        hunt.observer
-            .working_on("trying the new counterexamples on the submissions that passed");
+        hunt.observer.working_on("trying the new counterexamples on the submissions that passed");
         standings = parallel::map(jobs, &standings, |standing| {
-            Mutex::new(
-                lock(standing)
-                    .take()
-                    .map(|standing| check.next_round(standing, &news)),
-            )
+            Mutex::new(lock(standing).take().map(|standing| check.next_round(standing, &news)))
         });
         if is_last {
             break;
         }
     }
-    let settled = standings
-        .iter()
-        .filter_map(|standing| match lock(standing).take()? {
-            Standing::Settled(outcome) => Some(*outcome),
-            Standing::Passing(_) => None,
-        });
+    let settled = standings.iter().filter_map(|standing| match lock(standing).take()? {
+        Standing::Settled(outcome) => Some(*outcome),
+        Standing::Passing(_) => None,
+    });
     let outcomes = settled.collect();
     let trouble = lock(&check.trouble).take();
     Ok(Checked { outcomes, trouble })
@@ -100,20 +83,13 @@ pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
 /// submission's verdict is that of its first failure.
 fn questions(hunt: &Hunt) -> Result<Vec<Question>> {
     let (jury, settings) = (hunt.jury, hunt.settings);
-    let stored = if settings.replay {
-        hunt.stored()?
-    } else {
-        Default::default()
-    };
+    let stored = if settings.replay { hunt.stored()? } else { Default::default() };
     hunt.observer.working_on("generating the inputs");
     let streams = jury.streams(settings.size);
     let mut plan = Plan::new(&streams, settings);
     let mut tickets: Vec<Ticket> = std::iter::from_fn(|| plan.next(Duration::ZERO)).collect();
     if streams.contains(&Stream::Sized(SizeClass::Max)) {
-        tickets.extend((0..STRUCTURED_INPUTS).map(|nth| Ticket {
-            stream: Stream::Slow,
-            nth,
-        }));
+        tickets.extend((0..STRUCTURED_INPUTS).map(|nth| Ticket { stream: Stream::Slow, nth }));
     }
     let generated = parallel::map(settings.jobs, &tickets, |ticket| {
         let case = jury.generate(settings.seed, ticket.stream, ticket.nth)?;
@@ -129,34 +105,22 @@ fn questions(hunt: &Hunt) -> Result<Vec<Question>> {
     questions.sort_by_key(|question| !question.case.is_small());
     questions.extend(from_corpus);
     if questions.is_empty() {
-        return Err(Error::usage(
-            "there are no inputs to judge on; give --spec or --generator",
-        ));
+        return Err(Error::usage("there are no inputs to judge on; give --spec or --generator"));
     }
-    jury.supply
-        .repetition()
-        .iter()
-        .for_each(|warning| hunt.observer.warn(warning));
+    jury.supply.repetition().iter().for_each(|warning| hunt.observer.warn(warning));
     Ok(questions)
 }
 
 impl Check<'_> {
     fn first_round(&self, entry: &Entry, questions: &[Question]) -> Result<Standing> {
         let path = entry.file.as_ref().map_err(Error::usage)?;
-        self.hunt
-            .workshop
-            .toolbox
-            .recognise(path)
-            .map_err(Error::usage)?;
+        self.hunt.workshop.toolbox.recognise(path).map_err(Error::usage)?;
         if interrupt::requested() {
             return Err(Error::Interrupted);
         }
-        match self
-            .hunt
-            .admit(&ProgramRef::renamed(path.clone(), &entry.name))?
-        {
+        match self.hunt.admit(&ProgramRef::renamed(path.clone(), &entry.name))? {
             Admission::Refused(outcome) => Ok(Standing::Settled(outcome)),
-            Admission::Entered(entrant) => self.examine(entrant, Scorecard::default(), questions),
+            Admission::Entered(entrant) => self.examine(*entrant, Scorecard::default(), questions),
         }
     }
 
@@ -168,9 +132,7 @@ impl Check<'_> {
         let (entrant, card) = *passing;
         let name = entrant.source.name.clone();
         let result = if news.is_empty() {
-            self.hunt
-                .refuse_empty_pass(&card)
-                .and_then(|()| self.settle(&entrant, card))
+            self.hunt.refuse_empty_pass(&card).and_then(|()| self.settle(&entrant, card))
         } else if interrupt::requested() {
             Ok(Standing::Passing(Box::new((entrant, card))))
         } else {

@@ -49,9 +49,7 @@ impl Check {
         self.report.files().check_places()?;
         let (problem, paths) = self.problem.load(&self.paths, &self.judge.problem)?;
         if paths.is_empty() {
-            return Err(Error::usage(
-                "name the files, folders or zip archives to judge",
-            ));
+            return Err(Error::usage("name the files, folders or zip archives to judge"));
         }
         if !self.judge.problem.no_sandbox && !sandbox_available() {
             return Err(Error::usage(format!(
@@ -61,10 +59,7 @@ impl Check {
         interrupt::install();
         let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
         let gathered = submissions::gather(&paths).map_err(Error::usage)?;
-        let budget = BudgetFlags {
-            cases: Some(self.cases),
-            ..BudgetFlags::default()
-        };
+        let budget = BudgetFlags { cases: Some(self.cases), ..BudgetFlags::default() };
         let settings = Settings {
             seed: self.judge.run.seed.unwrap_or(DEFAULT_SEED),
             replay: !self.no_replay,
@@ -87,13 +82,8 @@ impl Check {
             }
             Some(error) => return Err(error),
             None if interrupt::requested() => {}
-            None if outcomes
-                .iter()
-                .all(|outcome| outcome.verdict == Verdict::Skipped) =>
-            {
-                return Err(Error::usage(
-                    "there is nothing to judge: no program was found",
-                ));
+            None if outcomes.iter().all(|outcome| outcome.verdict == Verdict::Skipped) => {
+                return Err(Error::usage("there is nothing to judge: no program was found"));
             }
             None => {}
         }

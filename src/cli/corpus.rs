@@ -40,12 +40,7 @@ pub enum Corpus {
         #[arg(value_name = "INPUT", value_hint = ValueHint::FilePath)]
         inputs: Vec<String>,
         /// Why the case is kept
-        #[arg(
-            long,
-            value_name = "TEXT",
-            default_value = "added by hand",
-            help_heading = "Corpus"
-        )]
+        #[arg(long, value_name = "TEXT", default_value = "added by hand", help_heading = "Corpus")]
         why: String,
     },
     /// Remove cases
@@ -74,12 +69,7 @@ Examples:
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
         folder: Option<String>,
         /// The same as DIR
-        #[arg(
-            long,
-            value_name = "DIR",
-            help_heading = "Corpus",
-            conflicts_with = "folder"
-        )]
+        #[arg(long, value_name = "DIR", help_heading = "Corpus", conflicts_with = "folder")]
         out: Option<PathBuf>,
         /// test/ for online-judge-tools, or data/ for an ICPC package
         #[arg(long, alias = "layout", default_value = "oj", help_heading = "Corpus")]
@@ -114,12 +104,9 @@ impl Corpus {
             Self::Add { place, inputs, why } => place.add(inputs, why, console),
             Self::Remove { place, cases } => place.remove(cases, console),
             Self::Refresh(place) => place.refresh(console),
-            Self::Export {
-                place,
-                folder,
-                out,
-                format,
-            } => place.export(folder.as_slice(), out.clone(), *format, console),
+            Self::Export { place, folder, out, format } => {
+                place.export(folder.as_slice(), out.clone(), *format, console)
+            }
         }
         .map(|()| Exit::Clean)
     }
@@ -159,9 +146,7 @@ impl Place {
             .map(|input| setup::valid_case(&jury, input))
             .collect::<Result<Vec<_>>>()?;
         let added = cases.iter().map(|case| {
-            Ok(upkeep::add(&jury, &corpus, case, Kept::Added, why)?
-                .display()
-                .to_string())
+            Ok(upkeep::add(&jury, &corpus, case, Kept::Added, why)?.display().to_string())
         });
         announce("Added", &added.collect::<Result<Vec<_>>>()?, console);
         Ok(())
@@ -177,15 +162,9 @@ impl Place {
             .iter()
             .map(|name| upkeep::find(&entries, name))
             .collect::<Result<Vec<&Entry>>>()?;
-        doomed
-            .iter()
-            .try_for_each(|entry| entry.own_path().map(drop))?;
+        doomed.iter().try_for_each(|entry| entry.own_path().map(drop))?;
         doomed.iter().try_for_each(|entry| entry.remove())?;
-        announce(
-            "Removed",
-            &doomed.iter().map(|entry| entry.place()).collect::<Vec<_>>(),
-            console,
-        );
+        announce("Removed", &doomed.iter().map(|entry| entry.place()).collect::<Vec<_>>(), console);
         Ok(())
     }
 
@@ -215,9 +194,7 @@ impl Place {
         console: &Console,
     ) -> Result<()> {
         let (problem, corpus, folder) = self.open(folder)?;
-        let root = out
-            .or(folder.first().map(PathBuf::from))
-            .unwrap_or_default();
+        let root = out.or(folder.first().map(PathBuf::from)).unwrap_or_default();
         let jury = setup::jury(&problem, Duty::Answer, &self.flags, &[], console)?;
         let cases = upkeep::exportable(&jury, &corpus, self.flags.jobs(), console)?;
         let layout = match layout {
@@ -227,12 +204,7 @@ impl Place {
         let files = corpus::export(&cases, layout, &root)?;
         let files: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
         let place = printable_line(&root.join(layout.folder()).to_string_lossy());
-        let text = || {
-            format!(
-                "Exported {} to {place}.\n",
-                counted(files.len() as u64, "case")
-            )
-        };
+        let text = || format!("Exported {} to {place}.\n", counted(files.len() as u64, "case"));
         console.result(text, || json!({ "exported": files }));
         Ok(())
     }
@@ -242,10 +214,7 @@ impl Place {
 fn announce(verb: &str, paths: &[String], console: &Console) {
     let text = || match paths {
         [] => "Nothing needed to change.\n".to_owned(),
-        _ => paths
-            .iter()
-            .map(|path| format!("{verb} {}\n", printable_line(path)))
-            .collect(),
+        _ => paths.iter().map(|path| format!("{verb} {}\n", printable_line(path))).collect(),
     };
     console.result(text, || json!({ verb.to_lowercase(): paths }));
 }

@@ -96,10 +96,7 @@ impl Replay {
 impl Grow {
     pub(super) fn run(&self, console: &Console) -> Result<Exit> {
         let (problem, named) = self.problem.load(&self.wrong, &self.judge.problem)?;
-        let finding = FindingFlags {
-            no_save: false,
-            shrink_time: self.shrink_time,
-        };
+        let finding = FindingFlags { no_save: false, shrink_time: self.shrink_time };
         let settings = Settings::from_flags(&self.judge, &finding, &self.inputs, &self.budget);
         let growth = setup::with_hunt(
             &problem,
@@ -116,10 +113,7 @@ impl Grow {
                 upkeep::grow(hunt, &wrong, self.limits)
             },
         )?;
-        console.result(
-            || listing::growth_text(&growth),
-            || listing::growth_json(&growth),
-        );
+        console.result(|| listing::growth_text(&growth), || listing::growth_json(&growth));
         Ok(Exit::failed_if(!growth.survivors.is_empty()))
     }
 }

@@ -18,9 +18,7 @@ pub struct Doctor {}
 
 impl Doctor {
     pub(super) fn run(&self, console: &Console) -> Result<Exit> {
-        let toolchains = Toolbox::new(sandbox_available())
-            .map_err(Error::usage)?
-            .toolchains();
+        let toolchains = Toolbox::new(sandbox_available()).map_err(Error::usage)?.toolchains();
         let layers = sandbox_layers();
         console.result(
             || listing::doctor_text(&toolchains, &layers, console.width()),

@@ -205,9 +205,7 @@ impl JudgeFlags {
     /// The flags that a command must repeat for a solution to fail in the same way.
     pub fn for_rerun(&self) -> Vec<String> {
         let (run, problem) = (&self.run, &self.problem);
-        let compare = problem
-            .compare
-            .and_then(|compare| compare.to_possible_value());
+        let compare = problem.compare.and_then(|compare| compare.to_possible_value());
         let mut valued = vec![
             ("spec", problem.spec.clone()),
             ("reference", problem.reference.clone()),
@@ -215,24 +213,12 @@ impl JudgeFlags {
             ("validator", problem.validator.clone()),
             ("checker", problem.checker.clone()),
             ("compare", compare.map(|value| value.get_name().to_owned())),
-            (
-                "tolerance",
-                problem.tolerance.map(|error| error.to_string()),
-            ),
-            (
-                "time-limit",
-                run.time_limit.map(|limit| limit.as_secs_f64().to_string()),
-            ),
-            (
-                "memory-limit",
-                run.memory_limit.map(|limit| limit.to_string()),
-            ),
+            ("tolerance", problem.tolerance.map(|error| error.to_string())),
+            ("time-limit", run.time_limit.map(|limit| limit.as_secs_f64().to_string())),
+            ("memory-limit", run.memory_limit.map(|limit| limit.to_string())),
         ];
         valued.extend(
-            problem
-                .include
-                .iter()
-                .map(|folder| ("include", Some(folder.display().to_string()))),
+            problem.include.iter().map(|folder| ("include", Some(folder.display().to_string()))),
         );
         valued.extend(run.flags.iter().map(|flags| ("flags", Some(flags.clone()))));
         let switches = [
@@ -242,24 +228,17 @@ impl JudgeFlags {
             ("strict", run.strict),
             ("cold", run.cold),
         ];
-        let valued = valued
-            .into_iter()
-            .filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
-        let switches = switches
-            .into_iter()
-            .filter(|&(_, is_on)| is_on)
-            .map(|(name, _)| format!("--{name}"));
+        let valued =
+            valued.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
+        let switches =
+            switches.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| format!("--{name}"));
         valued.chain(switches).collect()
     }
 }
 
 impl ReportFlags {
     pub fn files(&self) -> ReportFiles {
-        ReportFiles {
-            html: self.html.clone(),
-            csv: self.csv.clone(),
-            junit: self.junit.clone(),
-        }
+        ReportFiles { html: self.html.clone(), csv: self.csv.clone(), junit: self.junit.clone() }
     }
 }
 
@@ -274,16 +253,11 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 
 fn positive_seconds(text: &str) -> Result<Duration, String> {
     let is_enough = |duration: &Duration| *duration >= Duration::from_millis(1);
-    Some(seconds(text)?)
-        .filter(is_enough)
-        .ok_or("give at least 0.001 seconds".to_owned())
+    Some(seconds(text)?).filter(is_enough).ok_or("give at least 0.001 seconds".to_owned())
 }
 
 fn tolerance(text: &str) -> Result<f64, String> {
-    let error = text
-        .parse::<f64>()
-        .ok()
-        .filter(|error| error.is_finite() && *error >= 0.0);
+    let error = text.parse::<f64>().ok().filter(|error| error.is_finite() && *error >= 0.0);
     error.ok_or("give a number from 0 up, such as 1e-6".to_owned())
 }
 
@@ -292,10 +266,9 @@ pub fn shard(text: &str) -> Result<Shard, String> {
         .split_once('/')
         .and_then(|(i, n)| Some((i.parse::<u32>().ok()?, n.parse::<u32>().ok()?)));
     match numbers {
-        Some((part, count)) if (1..=count).contains(&part) => Ok(Shard {
-            part: u64::from(part - 1),
-            count: count.into(),
-        }),
+        Some((part, count)) if (1..=count).contains(&part) => {
+            Ok(Shard { part: u64::from(part - 1), count: count.into() })
+        }
         _ => Err("give I/N with I from 1 to N, such as 2/4".to_owned()),
     }
 }

@@ -45,23 +45,11 @@ pub struct Generate {
 impl Generate {
     pub(super) fn run(&self, console: &Console) -> Result<Exit> {
         if self.count > 1 && self.out.is_none() {
-            return Err(Error::usage(
-                "--count needs --out, the folder for the files",
-            ));
+            return Err(Error::usage("--count needs --out, the folder for the files"));
         }
         let problem = self.problem.load_alone(&self.flags)?;
-        let jury = setup::jury(
-            &problem,
-            Duty::Generate,
-            &self.flags,
-            &self.inputs.limit,
-            console,
-        )?;
-        let budget = BudgetFlags {
-            cases: Some(u64::MAX),
-            shard: self.shard,
-            time: None,
-        };
+        let jury = setup::jury(&problem, Duty::Generate, &self.flags, &self.inputs.limit, console)?;
+        let budget = BudgetFlags { cases: Some(u64::MAX), shard: self.shard, time: None };
         let mut settings = Settings::from_flags(
             &JudgeFlags::default(),
             &FindingFlags::default(),
@@ -97,10 +85,7 @@ impl Generate {
 fn write(folder: &Path, number: &str, seed: u64, case: &Case) -> Result<PathBuf> {
     let mut path = folder.join(format!("{number}.in"));
     if fs::read(&path).is_ok_and(|old| old != case.text.as_bytes()) {
-        path = folder.join(format!(
-            "{number}-{seed}-{}.in",
-            crate::corpus::id_of(&case.text)
-        ));
+        path = folder.join(format!("{number}-{seed}-{}.in", crate::corpus::id_of(&case.text)));
     }
     crate::report::files::write(&path, &case.text).map(|()| path)
 }

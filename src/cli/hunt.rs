@@ -48,10 +48,7 @@ impl Hunt {
         let flags = &self.judge.problem;
         let problems = if self.problem.is_absent(flags) {
             let load = |builtin: &builtin::Builtin| {
-                Ok((
-                    Problem::load(Some(builtin.name), &flags.overrides())?,
-                    Vec::new(),
-                ))
+                Ok((Problem::load(Some(builtin.name), &flags.overrides())?, Vec::new()))
             };
             builtin::all().iter().map(load).collect::<Result<_>>()?
         } else {

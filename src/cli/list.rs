@@ -48,9 +48,8 @@ impl List {
 
     /// The first sample, or else a generated input that is long enough to show the format.
     fn sample(&self, problem: &Problem, console: &Console) -> Result<Option<String>> {
-        let built_in = problem
-            .builtin
-            .and_then(|builtin| Some(builtin.samples.first()?.0.to_owned()));
+        let built_in =
+            problem.builtin.and_then(|builtin| Some(builtin.samples.first()?.0.to_owned()));
         let given = built_in.or_else(|| text::read_file(&problem.tests.first()?.input).ok());
         if given.is_some() || problem.spec.is_none() {
             problem.announce_doubts(console);
@@ -58,11 +57,7 @@ impl List {
         }
         let jury = setup::jury(problem, Duty::Generate, &self.flags, &[], console)?;
         let cases = (0..30).map(|index| jury.generate(0, Stream::Sized(SizeClass::Tiny), index));
-        let texts = cases
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .map(|case| case.text);
+        let texts = cases.collect::<Result<Vec<_>>>()?.into_iter().flatten().map(|case| case.text);
         Ok(texts.min_by_key(|text| text.len().abs_diff(40)))
     }
 }

@@ -49,10 +49,7 @@ impl Man {
             let written = fs::create_dir_all(folder)
                 .and_then(|()| clap_mangen::generate_to(Cli::command(), folder));
             written.map_err(|error| Error::unwritable(folder, error))?;
-            console.result(
-                String::new,
-                || json!({ "folder": folder.to_string_lossy() }),
-            );
+            console.result(String::new, || json!({ "folder": folder.to_string_lossy() }));
         } else {
             let mut page = Vec::new();
             let rendered = clap_mangen::Man::new(Cli::command()).render(&mut page);

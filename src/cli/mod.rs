@@ -27,12 +27,7 @@ use crate::report::console::{Console, Format};
 
 /// Finds the smallest input on which a competitive-programming solution is wrong
 #[derive(Parser)]
-#[command(
-    name = "counterex",
-    version,
-    max_term_width = 100,
-    args_override_self = true
-)]
+#[command(name = "counterex", version, max_term_width = 100, args_override_self = true)]
 #[command(after_help = "\
 Examples:
   counterex hunt 17143 Main.java
@@ -79,11 +74,7 @@ enum Exit {
 
 impl Exit {
     fn failed_if(has_failed: bool) -> Self {
-        if has_failed {
-            Self::Failed
-        } else {
-            Self::Clean
-        }
+        if has_failed { Self::Failed } else { Self::Clean }
     }
 
     fn of(error: &Error) -> Self {
@@ -109,20 +100,13 @@ pub fn main() -> ExitCode {
     let panicked = || Err(Error::Internal("it panicked, which is a bug".to_owned()));
     let result =
         catch_unwind(AssertUnwindSafe(|| cli.command.run(&console))).unwrap_or_else(|_| panicked());
-    let lost = console
-        .finish()
-        .map_err(|error| Error::usage(format!("cannot write the output: {error}")));
-    let exit = result
-        .and_then(|exit| lost.map(|()| exit))
-        .unwrap_or_else(|error| {
-            console.error(&error);
-            Exit::of(&error)
-        });
-    ExitCode::from(if interrupt::requested() {
-        Exit::Interrupted
-    } else {
-        exit
-    } as u8)
+    let lost =
+        console.finish().map_err(|error| Error::usage(format!("cannot write the output: {error}")));
+    let exit = result.and_then(|exit| lost.map(|()| exit)).unwrap_or_else(|error| {
+        console.error(&error);
+        Exit::of(&error)
+    });
+    ExitCode::from(if interrupt::requested() { Exit::Interrupted } else { exit } as u8)
 }
 
 impl Command {
@@ -153,19 +137,13 @@ mod tests {
     use super::*;
 
     fn examples(command: &clap::Command, found: &mut Vec<String>) {
-        let help = command
-            .get_after_help()
-            .map(ToString::to_string)
-            .unwrap_or_default();
-        let calls = help
-            .lines()
-            .filter_map(|line| line.find("counterex ").map(|start| &line[start..]));
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let calls =
+            help.lines().filter_map(|line| line.find("counterex ").map(|start| &line[start..]));
         let calls: Vec<String> = calls.map(str::to_owned).collect();
         assert!(!calls.is_empty(), "`{}` has no example", command.get_name());
         found.extend(calls);
-        command
-            .get_subcommands()
-            .for_each(|inner| examples(inner, found));
+        command.get_subcommands().for_each(|inner| examples(inner, found));
     }
 
     #[test]
@@ -175,9 +153,7 @@ mod tests {
         examples(&Cli::command(), &mut calls);
         for call in calls {
             let words = shlex::split(&call).unwrap();
-            let words = words
-                .iter()
-                .take_while(|word| !["<", ">", "|"].contains(&word.as_str()));
+            let words = words.iter().take_while(|word| !["<", ">", "|"].contains(&word.as_str()));
             assert!(Cli::try_parse_from(words).is_ok(), "{call}");
         }
     }

@@ -31,14 +31,9 @@ impl New {
             if crate::builtin::find(&folder).is_some() {
                 folder.insert_str(0, "./");
             }
-            let list: String = files
-                .iter()
-                .map(|file| format!("Wrote {}\n", printable_line(file)))
-                .collect();
-            format!(
-                "{list}\nTry it: counterex hunt {}\n",
-                printable_line(&shell_word(&folder))
-            )
+            let list: String =
+                files.iter().map(|file| format!("Wrote {}\n", printable_line(file))).collect();
+            format!("{list}\nTry it: counterex hunt {}\n", printable_line(&shell_word(&folder)))
         };
         console.result(text, || json!({ "files": files }));
         Ok(Exit::Clean)

@@ -54,16 +54,13 @@ struct Call {
 
 impl Run {
     pub(super) fn run(&self, console: &Console) -> Result<Exit> {
-        self.call
-            .run(&FindingFlags::default(), Finish::AsFound, console)
+        self.call.run(&FindingFlags::default(), Finish::AsFound, console)
     }
 }
 
 impl Shrink {
     pub(super) fn run(&self, console: &Console) -> Result<Exit> {
-        let exit = self
-            .call
-            .run(&self.finding, Finish::ShrinkAndSave, console)?;
+        let exit = self.call.run(&self.finding, Finish::ShrinkAndSave, console)?;
         if exit == Exit::Clean {
             console.warn("the solution does not fail on this input, so there is nothing to shrink");
         }
@@ -76,29 +73,18 @@ impl Call {
         self.report.files().check_places()?;
         let operands: Vec<String> = self.solution.iter().chain(&self.inputs).cloned().collect();
         let (problem, operands) = self.problem.load(&operands, &self.judge.problem)?;
-        let (solution, names) = operands
-            .split_at_checked(1)
-            .ok_or(Error::usage("name a solution and an input"))?;
+        let (solution, names) =
+            operands.split_at_checked(1).ok_or(Error::usage("name a solution and an input"))?;
         let inputs = setup::read_inputs(names, console)?;
         let settings = Settings {
             explain: !self.report.no_explain,
             ..Settings::without_search(&self.judge, finding)
         };
         let outcomes = setup::with_hunt(&problem, &self.judge, &settings, &[], console, |hunt| {
-            let effort = if hunt.jury.answers_in_process() {
-                Effort::Fair
-            } else {
-                Effort::Full
-            };
-            let question = |input| {
-                hunt.jury
-                    .question(setup::valid_case(hunt.jury, input)?, effort)
-            };
+            let effort = if hunt.jury.answers_in_process() { Effort::Fair } else { Effort::Full };
+            let question = |input| hunt.jury.question(setup::valid_case(hunt.jury, input)?, effort);
             let questions = inputs.iter().map(question).collect::<Result<_>>()?;
-            let stored = Stored {
-                questions,
-                complaints: Vec::new(),
-            };
+            let stored = Stored { questions, complaints: Vec::new() };
             hunt.replay(&setup::solutions_or(hunt, solution, &[])?, &stored, finish)
         })?;
         setup::report(&outcomes, &self.report, Page::Boards, console)

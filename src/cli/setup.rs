@@ -46,15 +46,10 @@ impl ProblemOperand {
     /// The problem, and the operands that are not its name.
     pub fn load(&self, others: &[String], flags: &ProblemFlags) -> Result<(Problem, Vec<String>)> {
         let may_be_left_out = flags.spec.is_some() || flags.generator.is_some();
-        let name = self
-            .problem
-            .as_deref()
-            .filter(|word| !may_be_left_out || Problem::is_named_by(word));
+        let name =
+            self.problem.as_deref().filter(|word| !may_be_left_out || Problem::is_named_by(word));
         let first = self.problem.iter().filter(|_| name.is_none());
-        Ok((
-            Problem::load(name, &flags.overrides())?,
-            first.chain(others).cloned().collect(),
-        ))
+        Ok((Problem::load(name, &flags.overrides())?, first.chain(others).cloned().collect()))
     }
 
     /// The problem of a command that takes no other operand.
@@ -77,9 +72,7 @@ impl Settings {
     ) -> Self {
         Self {
             seed: judge.run.seed.unwrap_or_else(random_seed),
-            time: budget
-                .time
-                .or(budget.cases.is_none().then_some(DEFAULT_TIME)),
+            time: budget.time.or(budget.cases.is_none().then_some(DEFAULT_TIME)),
             cases: budget.cases,
             shrink_time: finding.shrink_time.unwrap_or(DEFAULT_SHRINK_TIME),
             size: inputs.class(),
@@ -96,22 +89,13 @@ impl Settings {
 
     /// For a command that generates nothing.
     pub(super) fn without_search(judge: &JudgeFlags, finding: &FindingFlags) -> Self {
-        Self::from_flags(
-            judge,
-            finding,
-            &InputFlags::default(),
-            &BudgetFlags::default(),
-        )
+        Self::from_flags(judge, finding, &InputFlags::default(), &BudgetFlags::default())
     }
 }
 
 pub fn corpus(problem: &Problem, flags: &CorpusFlags) -> Corpus {
     let corpus = problem.corpus(flags.corpus.as_deref());
-    if flags.no_shipped {
-        corpus.without_shipped()
-    } else {
-        corpus
-    }
+    if flags.no_shipped { corpus.without_shipped() } else { corpus }
 }
 
 fn workshop(
@@ -134,12 +118,7 @@ fn workshop(
     };
     Ok(Workshop {
         toolbox: Toolbox::new(sandbox).map_err(Error::usage)?,
-        flags: run
-            .flags
-            .iter()
-            .map(words)
-            .collect::<Result<Vec<_>>>()?
-            .concat(),
+        flags: run.flags.iter().map(words).collect::<Result<Vec<_>>>()?.concat(),
         sanitize: run.sanitize,
         strict: run.strict,
         cold: run.cold,
@@ -172,28 +151,14 @@ pub fn with_hunt<T>(
     let mut workshop = workshop(&flags.problem, &flags.run, true, console)?;
     workshop.among_others = !settings.submissions.is_empty();
     let corpus = corpus(problem, &flags.corpus);
-    let own_folder = problem
-        .argument
-        .iter()
-        .map(Path::new)
-        .filter(|_| problem.builtin.is_none());
-    let secrets = own_folder
-        .chain([corpus.folder()])
-        .chain(settings.submissions.iter().map(Path::new));
+    let own_folder = problem.argument.iter().map(Path::new).filter(|_| problem.builtin.is_none());
+    let secrets =
+        own_folder.chain([corpus.folder()]).chain(settings.submissions.iter().map(Path::new));
     secrets.for_each(|path| workshop.toolbox.hide(path));
-    let jury = Jury::assemble(
-        problem,
-        Duty::Everything,
-        limits,
-        &workshop,
-        settings.jobs,
-        console,
-    )?;
-    let rerun = Rerun {
-        program: own_name(),
-        problem: problem.argument.clone(),
-        flags: flags.for_rerun(),
-    };
+    let jury =
+        Jury::assemble(problem, Duty::Everything, limits, &workshop, settings.jobs, console)?;
+    let rerun =
+        Rerun { program: own_name(), problem: problem.argument.clone(), flags: flags.for_rerun() };
     let mut hunt = Hunt {
         jury: &jury,
         workshop: &workshop,
@@ -204,9 +169,7 @@ pub fn with_hunt<T>(
         official: Vec::new(),
         time_limit: DEFAULT_TIME_LIMIT,
     };
-    hunt.prepare()
-        .and_then(|()| work(&hunt))
-        .map_err(|error| hunt.blame(error))
+    hunt.prepare().and_then(|()| work(&hunt)).map_err(|error| hunt.blame(error))
 }
 
 /// This program as the caller would type it.
@@ -223,10 +186,7 @@ fn own_name() -> String {
 pub fn solutions_or(hunt: &Hunt, named: &[String], own: &[ProgramRef]) -> Result<Vec<ProgramRef>> {
     let solutions = match named {
         [] => hunt.runnable(own)?,
-        _ => named
-            .iter()
-            .map(|name| hunt.workshop.locate(name))
-            .collect(),
+        _ => named.iter().map(|name| hunt.workshop.locate(name)).collect(),
     };
     if solutions.is_empty() {
         return Err(Error::usage(format!(
@@ -259,10 +219,7 @@ pub fn read_inputs(names: &[String], console: &Console) -> Result<Vec<(String, S
     if names.is_empty() {
         return Err(Error::usage("name an input file, or - for standard input"));
     }
-    names
-        .iter()
-        .map(|name| Ok((input_name(name).to_owned(), read_input(name, console)?)))
-        .collect()
+    names.iter().map(|name| Ok((input_name(name).to_owned(), read_input(name, console)?))).collect()
 }
 
 /// An input that must be valid for the command to go on.
@@ -279,15 +236,9 @@ pub fn report(
     console: &Console,
 ) -> Result<Exit> {
     let text = || {
-        if page == Page::Table {
-            table::render(outcomes, console.width())
-        } else {
-            String::new()
-        }
+        if page == Page::Table { table::render(outcomes, console.width()) } else { String::new() }
     };
     console.result(text, || json::results(outcomes));
     flags.files().write(outcomes, page)?;
-    Ok(Exit::failed_if(
-        outcomes.iter().any(|outcome| outcome.verdict.is_failure()),
-    ))
+    Ok(Exit::failed_if(outcomes.iter().any(|outcome| outcome.verdict.is_failure())))
 }

@@ -44,46 +44,37 @@ impl Solve {
             }
             (_, None | Some("reference")) => None,
             (None, Some(_)) => {
-                return Err(Error::usage(
-                    "only a built-in problem has solvers to choose from",
-                ));
+                return Err(Error::usage("only a built-in problem has solvers to choose from"));
             }
         };
         let inputs = setup::read_inputs(&names, console)?;
         // On a full board, the general validator takes ten times as long as the tuned solver.
         let has_own_limits = self.flags.spec.is_none() && self.flags.validator.is_none();
         let is_ready = has_own_limits
-            && problem
-                .builtin
-                .is_some_and(|builtin| builtin.accepts_as_is(&inputs[0].1));
+            && problem.builtin.is_some_and(|builtin| builtin.accepts_as_is(&inputs[0].1));
         let admit = || -> Result<_> {
             let jury = setup::jury(&problem, Duty::Answer, &self.flags, &[], console)?;
             let case = setup::valid_case(&jury, &inputs[0])?;
             Ok((jury, case))
         };
         let answer = match solver {
-            Some(solver) => match if is_ready {
-                solver(&inputs[0].1)
-            } else {
-                solver(&admit()?.1.text)
-            } {
-                Ok(answer) => answer,
-                Err((ending, message)) => {
-                    console.error(&Error::usage(
-                        format!("the solver failed ({ending}) {message}").trim_end(),
-                    ));
-                    return Ok(Exit::Failed);
+            Some(solver) => {
+                match if is_ready { solver(&inputs[0].1) } else { solver(&admit()?.1.text) } {
+                    Ok(answer) => answer,
+                    Err((ending, message)) => {
+                        console.error(&Error::usage(
+                            format!("the solver failed ({ending}) {message}").trim_end(),
+                        ));
+                        return Ok(Exit::Failed);
+                    }
                 }
-            },
+            }
             None => {
                 let (jury, case) = admit()?;
                 upkeep::full_answer(&jury, &case)?.text()
             }
         };
-        console.data(
-            &answer,
-            || json!({ "problem": problem.name, "answer": answer }),
-        );
+        console.data(&answer, || json!({ "problem": problem.name, "answer": answer }));
         Ok(Exit::Clean)
     }
 }

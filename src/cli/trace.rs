@@ -38,22 +38,13 @@ pub struct Trace {
 impl Trace {
     pub(super) fn run(&self, console: &Console) -> Result<Exit> {
         let problem = Problem::load(Some(&self.problem), &Overrides::default())?;
-        let builtin = problem.builtin.ok_or(Error::usage(
-            "only the built-in problems have a board to trace",
-        ))?;
-        let name = self
-            .fault
-            .as_deref()
-            .map(|name| name.trim_start_matches("fault:"));
+        let builtin = problem
+            .builtin
+            .ok_or(Error::usage("only the built-in problems have a board to trace"))?;
+        let name = self.fault.as_deref().map(|name| name.trim_start_matches("fault:"));
         let fault = name.map(|name| problem::fault(builtin, name)).transpose()?;
         let inputs = setup::read_inputs(slice::from_ref(&self.input), console)?;
-        let jury = setup::jury(
-            &problem,
-            Duty::Validate,
-            &ProblemFlags::default(),
-            &[],
-            console,
-        )?;
+        let jury = setup::jury(&problem, Duty::Validate, &ProblemFlags::default(), &[], console)?;
         let input = setup::valid_case(&jury, &inputs[0])?.text;
         let text = trace_text::render(builtin, &input, fault, console.width());
         let plain = || anstream::adapter::strip_str(&text).to_string();
@@ -63,14 +54,7 @@ impl Trace {
         );
         if let Some(path) = &self.html {
             let title = inputs[0].0.clone();
-            let page = TracePage {
-                builtin,
-                title,
-                input,
-                fault,
-                expected: None,
-                actual: None,
-            };
+            let page = TracePage { builtin, title, input, fault, expected: None, actual: None };
             files::write(path, &trace_html::render(&[page]))?;
         }
         Ok(Exit::Clean)

@@ -54,10 +54,7 @@ impl Validate {
             let name = setup::input_name(name);
             match text {
                 Ok(text) => {
-                    let refusal = jury
-                        .validity
-                        .admit(&text, Origin::Given(name.to_owned()))?
-                        .err();
+                    let refusal = jury.validity.admit(&text, Origin::Given(name.to_owned()))?.err();
                     findings.push((name, refusal.map(|refusal| refusal.to_string())));
                 }
                 Err(error) => unreadable = unreadable.or(Some(error)),
@@ -65,12 +62,9 @@ impl Validate {
         }
         let line = |(name, refusal): &(&str, Option<String>)| match refusal {
             None => format!("{}    {}\n", paint(GOOD, "valid"), printable_line(name)),
-            Some(why) => format!(
-                "{}  {}: {}\n",
-                paint(BAD, "invalid"),
-                printable_line(name),
-                printable(why)
-            ),
+            Some(why) => {
+                format!("{}  {}: {}\n", paint(BAD, "invalid"), printable_line(name), printable(why))
+            }
         };
         let item = |(name, refusal): &(&str, Option<String>)| json!({ "input": name, "valid": refusal.is_none(), "reason": refusal });
         if !findings.is_empty() {
@@ -79,11 +73,7 @@ impl Validate {
                 || json!({ "inputs": findings.iter().map(item).collect::<Vec<_>>() }),
             );
         }
-        unreadable.map_or(
-            Ok(Exit::failed_if(
-                findings.iter().any(|(_, refusal)| refusal.is_some()),
-            )),
-            Err,
-        )
+        unreadable
+            .map_or(Ok(Exit::failed_if(findings.iter().any(|(_, refusal)| refusal.is_some()))), Err)
     }
 }

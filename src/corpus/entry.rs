@@ -47,20 +47,11 @@ pub struct Record {
 impl Record {
     pub fn new(kept: Kept, why: String, reference: Option<&str>) -> Self {
         let reference = reference.map(str::to_owned);
-        Self {
-            format: FORMAT,
-            kept,
-            why,
-            reference,
-            other: serde_json::Map::new(),
-        }
+        Self { format: FORMAT, kept, why, reference, other: serde_json::Map::new() }
     }
 
     pub(super) fn answered_like(&self, newer: &Self) -> Self {
-        Self {
-            reference: newer.reference.clone().or(self.reference.clone()),
-            ..self.clone()
-        }
+        Self { reference: newer.reference.clone().or(self.reference.clone()), ..self.clone() }
     }
 
     pub(super) fn to_json(&self) -> String {
@@ -102,11 +93,7 @@ impl Entry {
     }
 
     pub(super) fn read(path: &Path) -> Self {
-        let id = path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let id = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut damages = Vec::new();
         let mut part = |extension: &str| match read_regular_file(&path.with_extension(extension)) {
             Ok(text) => Some(text),
@@ -124,22 +111,11 @@ impl Entry {
         if is_id(&id) && input.as_deref().is_some_and(|input| id_of(input) != id) {
             damages.push("its input is not the one that it is named after".to_owned());
         }
-        if answer.is_none()
-            && record
-                .as_ref()
-                .is_none_or(|record| record.reference.is_some())
-        {
+        if answer.is_none() && record.as_ref().is_none_or(|record| record.reference.is_some()) {
             damages.push("its answer is missing".to_owned());
         }
         let damage = damages.into_iter().next();
-        Self {
-            id,
-            path: Some(path.to_owned()),
-            input,
-            answer,
-            record,
-            damage,
-        }
+        Self { id, path: Some(path.to_owned()), input, answer, record, damage }
     }
 
     /// Where a message can send the reader.
@@ -151,23 +127,16 @@ impl Entry {
     }
 
     pub fn why(&self) -> &str {
-        self.record
-            .as_ref()
-            .map_or("added by hand", |record| &record.why)
+        self.record.as_ref().map_or("added by hand", |record| &record.why)
     }
 
     /// A pair with no record was put there by hand.
     pub fn is_permanent(&self) -> bool {
-        self.record
-            .as_ref()
-            .is_none_or(|record| record.kept.is_permanent())
+        self.record.as_ref().is_none_or(|record| record.kept.is_permanent())
     }
 
     pub fn was_answered_by(&self, reference: &str) -> bool {
-        let answered_by = self
-            .record
-            .as_ref()
-            .and_then(|record| record.reference.as_deref());
+        let answered_by = self.record.as_ref().and_then(|record| record.reference.as_deref());
         self.damage.is_none() && answered_by == Some(reference)
     }
 
@@ -180,14 +149,7 @@ impl Entry {
         write("out", answer)?;
         self.record.iter().try_for_each(|record| {
             let reference = Some(reference.to_owned());
-            write(
-                "json",
-                &Record {
-                    reference,
-                    ..record.clone()
-                }
-                .to_json(),
-            )
+            write("json", &Record { reference, ..record.clone() }.to_json())
         })
     }
 
@@ -197,10 +159,7 @@ impl Entry {
         for file in ["in", "out", "json"].map(|extension| path.with_extension(extension)) {
             match fs::remove_file(&file) {
                 Err(error) if error.kind() != ErrorKind::NotFound => {
-                    return Err(Error::usage(format!(
-                        "cannot remove {}: {error}",
-                        file.display()
-                    )));
+                    return Err(Error::usage(format!("cannot remove {}: {error}", file.display())));
                 }
                 _ => {}
             }
@@ -209,12 +168,7 @@ impl Entry {
     }
 
     pub fn own_path(&self) -> Result<&Path> {
-        let message = || {
-            format!(
-                "case {} is part of counterex and cannot be changed",
-                self.id
-            )
-        };
+        let message = || format!("case {} is part of counterex and cannot be changed", self.id);
         self.path.as_deref().ok_or_else(|| Error::Usage(message()))
     }
 }

@@ -39,9 +39,7 @@ pub fn export(cases: &[Exported], layout: ExportLayout, root: &Path) -> Result<V
             (ExportLayout::Icpc, false) => ("secret", "ans"),
         };
         let path = |extension| {
-            root.join(layout.folder())
-                .join(folder)
-                .join(format!("{}.{extension}", case.name))
+            root.join(layout.folder()).join(folder).join(format!("{}.{extension}", case.name))
         };
         (path("in"), path(answer_extension))
     };

@@ -93,19 +93,13 @@ impl Corpus {
 /// The first hex digits of the text's SHA-256.
 pub fn id_of(text: &str) -> String {
     let digest = Sha256::digest(text);
-    digest[..ID_DIGITS / 2]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    digest[..ID_DIGITS / 2].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Whether `folder` is itself one problem's corpus.
 pub fn holds_cases(folder: &Path) -> bool {
-    let is_case = |path: &PathBuf| {
-        path.file_stem()
-            .and_then(|stem| stem.to_str())
-            .is_some_and(is_id)
-    };
+    let is_case =
+        |path: &PathBuf| path.file_stem().and_then(|stem| stem.to_str()).is_some_and(is_id);
     input_files(folder).is_ok_and(|files| files.iter().any(is_case))
 }
 
@@ -117,9 +111,8 @@ fn input_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for item in fs::read_dir(folder)? {
         let path = item?.path();
-        let is_hidden = path
-            .file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         if path.extension().is_some_and(|extension| extension == "in") && !is_hidden {
             files.push(path);
         }
@@ -134,15 +127,11 @@ fn write_atomically(path: &Path, contents: &str) -> io::Result<()> {
     }
     let folder = path.parent().unwrap_or(Path::new("."));
     // `File::create_new` gives the usual permissions, where a plain temporary file is private.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".draft-")
-        .make_in(folder, |p| File::create_new(p))?;
+    let mut draft =
+        tempfile::Builder::new().prefix(".draft-").make_in(folder, |p| File::create_new(p))?;
     draft.write_all(contents.as_bytes())?;
     draft.as_file().sync_data()?;
-    draft
-        .persist(path)
-        .map(drop)
-        .map_err(|failure| failure.error)
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 #[cfg(test)]
@@ -163,13 +152,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let corpus = Corpus::new(folder.path().to_owned(), None);
         corpus.save("1\n", Some("1\n"), &found()).unwrap();
-        corpus
-            .save(
-                "1\n",
-                Some("1\n"),
-                &Record::new(Kept::Added, "mine".into(), None),
-            )
-            .unwrap();
+        corpus.save("1\n", Some("1\n"), &Record::new(Kept::Added, "mine".into(), None)).unwrap();
         corpus.save("1\n", Some("1\n"), &found()).unwrap();
         let entries = corpus.entries().unwrap();
         assert_eq!(entries.len(), 1);
@@ -184,9 +167,7 @@ mod tests {
         std::thread::scope(|scope| {
             let write = || {
                 for n in 0..20 {
-                    corpus
-                        .save(&format!("{n}\n").repeat(20_000), Some("0\n"), &found())
-                        .unwrap();
+                    corpus.save(&format!("{n}\n").repeat(20_000), Some("0\n"), &found()).unwrap();
                 }
             };
             let writers = [scope.spawn(write), scope.spawn(write)];

@@ -49,13 +49,7 @@ pub(crate) fn diagnose(
     }
     let (inputs, wrong) = (inquiry.asked.len(), inquiry.wrong);
     let suspects = inquiry.suspects.into_iter();
-    suspects
-        .map(|fault| Diagnosis {
-            fault,
-            inputs,
-            wrong,
-        })
-        .collect()
+    suspects.map(|fault| Diagnosis { fault, inputs, wrong }).collect()
 }
 
 struct Inquiry<'a> {
@@ -88,11 +82,8 @@ impl Inquiry<'_> {
             if self.asked.len() >= INPUTS {
                 return Some(());
             }
-            let revealing = if turn % 2 == 0 {
-                probes.revealing(&self.suspects, &self.asked)
-            } else {
-                None
-            };
+            let revealing =
+                if turn % 2 == 0 { probes.revealing(&self.suspects, &self.asked) } else { None };
             self.ask(revealing.unwrap_or_else(|| probes.small_board().text()))?;
         }
         None
@@ -102,15 +93,10 @@ impl Inquiry<'_> {
         if self.asked.contains(&input) {
             return Some(());
         }
-        let predictions: Vec<_> = self
-            .suspects
-            .iter()
-            .map(|fault| fault.rules.play(&input, None))
-            .collect();
+        let predictions: Vec<_> =
+            self.suspects.iter().map(|fault| fault.rules.play(&input, None)).collect();
         let runs_away = |prediction: &Result<i64, Mishap>| {
-            prediction
-                .as_ref()
-                .is_ok_and(|&answer| answer > RUNAWAY_ANSWER)
+            prediction.as_ref().is_ok_and(|&answer| answer > RUNAWAY_ANSWER)
         };
         if predictions.iter().all(runs_away) {
             return Some(());

@@ -29,40 +29,24 @@ pub(super) struct Probes {
 
 impl Probes {
     pub fn new(builtin: &'static Builtin, failing: &[&str], seed: u64) -> Self {
-        let affordable = failing
-            .iter()
-            .filter(|input| (builtin.workload)(input) <= HEAVY);
-        let needs_heavy = failing
-            .first()
-            .is_some_and(|smallest| (builtin.workload)(smallest) > LIGHT / 2);
+        let affordable = failing.iter().filter(|input| (builtin.workload)(input) <= HEAVY);
+        let needs_heavy =
+            failing.first().is_some_and(|smallest| (builtin.workload)(smallest) > LIGHT / 2);
         Self {
             builtin,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
-            revealing: affordable
-                .map(|input| Draft::read(builtin, input))
-                .collect(),
+            revealing: affordable.map(|input| Draft::read(builtin, input)).collect(),
             heavy_allowance: if needs_heavy { HEAVY_TOTAL } else { 0 },
         }
     }
 
     /// The known failures, the samples and a few larger boards.
     pub fn opening(&mut self) -> Vec<String> {
-        let samples = self
-            .builtin
-            .samples
-            .iter()
-            .map(|(input, _)| (*input).to_owned());
+        let samples = self.builtin.samples.iter().map(|(input, _)| (*input).to_owned());
         let larger = LARGER_SPREADS
             .map(|spread| Draft::random(self.builtin, spread, &mut self.random).text());
-        let inputs = self
-            .revealing
-            .iter()
-            .map(Draft::text)
-            .chain(samples)
-            .chain(larger);
-        inputs
-            .filter(|input| (self.builtin.workload)(input) <= HEAVY)
-            .collect()
+        let inputs = self.revealing.iter().map(Draft::text).chain(samples).chain(larger);
+        inputs.filter(|input| (self.builtin.workload)(input) <= HEAVY).collect()
     }
 
     /// An input on which `rival` would show in a solution that has a suspect's fault as well.

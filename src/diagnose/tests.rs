@@ -23,9 +23,8 @@ fn every_fault_is_named_as_itself_and_as_no_other() {
     let mut mistakes = Vec::new();
     for problem in all() {
         for (seed, fault) in (0..).zip(problem.faults) {
-            let found = diagnose(problem, &[&fault.witness()], seed, &mut |input| {
-                answer(fault, input)
-            });
+            let found =
+                diagnose(problem, &[&fault.witness()], seed, &mut |input| answer(fault, input));
             let expected =
                 Vec::from_iter((!NEVER_NAMED.contains(&fault.name)).then_some(fault.name));
             if names(&found) != expected {
@@ -47,22 +46,14 @@ fn a_solution_with_a_second_fault_gets_no_name() {
             answer(if second_shows { second } else { first }, input)
         };
         let found = diagnose(problem, &[&first.witness()], 1, &mut both);
-        assert!(
-            found.is_empty() || NEVER_NAMED.contains(&second.name),
-            "{}",
-            second.name
-        );
+        assert!(found.is_empty() || NEVER_NAMED.contains(&second.name), "{}", second.name);
     }
 }
 
 #[test]
 fn the_evidence_counts_the_inputs_that_were_really_run() {
     let problem = &all()[1];
-    let fault = problem
-        .faults
-        .iter()
-        .find(|fault| fault.name == "parity-of-sum")
-        .unwrap();
+    let fault = problem.faults.iter().find(|fault| fault.name == "parity-of-sum").unwrap();
     let (mut inputs, mut wrong) = (0, 0);
     let found = diagnose(problem, &[&fault.witness()], 7, &mut |input| {
         inputs += 1;
@@ -94,11 +85,7 @@ fn nothing_is_named_for_a_right_solution_or_when_time_runs_out() {
     let mut runs = 0;
     let found = diagnose(problem, &[&fault.witness()], 1, &mut |input| {
         runs += 1;
-        if runs == INPUTS {
-            Answer::Stop
-        } else {
-            answer(fault, input)
-        }
+        if runs == INPUTS { Answer::Stop } else { answer(fault, input) }
     });
     assert!(found.is_empty());
 }

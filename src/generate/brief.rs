@@ -97,10 +97,7 @@ pub(super) fn is_sized(model: &Model, var: VarId) -> bool {
 
 /// Whether a variable is the number of cases.
 fn counts_cases(model: &Model, var: VarId) -> bool {
-    model
-        .scopes
-        .iter()
-        .any(|scope| scope.is_cases && scope.count.vars().contains(&var))
+    model.scopes.iter().any(|scope| scope.is_cases && scope.count.vars().contains(&var))
 }
 
 /// Every limit worth visiting, those of sizes first.
@@ -135,18 +132,12 @@ impl Brief {
 
     /// Changes given values as little as possible, and draws none.
     pub fn repair() -> Brief {
-        Brief {
-            redraw: false,
-            ..Brief::new(0, 0, FULL_VOLUME * 16, Mood::Lowest)
-        }
+        Brief { redraw: false, ..Brief::new(0, 0, FULL_VOLUME * 16, Mood::Lowest) }
     }
 
     /// Fills the gaps among given values.
     pub fn completion(random: &mut Random) -> Brief {
-        Brief {
-            volume: FULL_VOLUME,
-            ..Brief::tiny(random)
-        }
+        Brief { volume: FULL_VOLUME, ..Brief::tiny(random) }
     }
 
     fn mood(random: &mut Random, scale: i128) -> Mood {
@@ -159,12 +150,7 @@ impl Brief {
     }
 
     pub fn tiny(random: &mut Random) -> Brief {
-        Brief::new(
-            random.pick(&[2, 3, 4, 6, 6]),
-            6,
-            300,
-            Brief::mood(random, 6),
-        )
+        Brief::new(random.pick(&[2, 3, 4, 6, 6]), 6, 300, Brief::mood(random, 6))
     }
 
     fn small(random: &mut Random) -> Brief {
@@ -191,10 +177,9 @@ impl Brief {
     ) -> Brief {
         match class {
             // The first input is also shown as an example, so it is easy to read and not trivial.
-            SizeClass::Tiny if index == 0 => Brief {
-                margin: 2,
-                ..Brief::new(4, 5, 300, Mood::Small(9))
-            },
+            SizeClass::Tiny if index == 0 => {
+                Brief { margin: 2, ..Brief::new(4, 5, 300, Mood::Small(9)) }
+            }
             SizeClass::Tiny => Brief::tiny(random),
             SizeClass::Small => Brief::small(random),
             SizeClass::Medium => Brief::medium(random),
@@ -202,36 +187,23 @@ impl Brief {
             SizeClass::Max if index.is_multiple_of(FULL_PERIOD) || limits.is_empty() => {
                 Brief::any_full(model, random)
             }
-            SizeClass::Max => Brief::on_limits(
-                model,
-                limits,
-                (index - 1 - index / FULL_PERIOD) as usize,
-                random,
-            ),
+            SizeClass::Max => {
+                Brief::on_limits(model, limits, (index - 1 - index / FULL_PERIOD) as usize, random)
+            }
         }
     }
 
     fn full(model: &Model, mood: Mood, mut aim: impl FnMut(VarId) -> Aim) -> Brief {
         let sizes = (0..model.vars.len()).filter(|&var| is_sized(model, var));
         let aims = sizes.map(|var| Limit { var, aim: aim(var) }).collect();
-        Brief {
-            aims,
-            everywhere: true,
-            ..Brief::new(1000, 10_000, FULL_VOLUME, mood)
-        }
+        Brief { aims, everywhere: true, ..Brief::new(1000, 10_000, FULL_VOLUME, mood) }
     }
 
     /// Full in some shape: thin boards, one huge case, many tiny ones.
     fn any_full(model: &Model, random: &mut Random) -> Brief {
-        let last_count = model
-            .order
-            .iter()
-            .rfind(|&&var| model.vars[var].counts && is_sized(model, var));
-        let mood = if random.one_in(3) {
-            random.pick(&REGULAR)
-        } else {
-            Brief::mood(random, 100)
-        };
+        let last_count =
+            model.order.iter().rfind(|&&var| model.vars[var].counts && is_sized(model, var));
+        let mood = if random.one_in(3) { random.pick(&REGULAR) } else { Brief::mood(random, 100) };
         Brief::full(model, mood, |var| match random.index(10) {
             _ if Some(&var) == last_count => Aim::High,
             0..4 if counts_cases(model, var) => Aim::Low,
@@ -244,15 +216,8 @@ impl Brief {
 
     /// Each limit alone, and after that mostly two or three together, with all else small.
     fn on_limits(model: &Model, limits: &[Limit], turn: usize, random: &mut Random) -> Brief {
-        let mut brief = if random.one_in(3) {
-            Brief::tiny(random)
-        } else {
-            Brief::small(random)
-        };
-        let sizes = limits
-            .iter()
-            .take_while(|limit| is_sized(model, limit.var))
-            .count();
+        let mut brief = if random.one_in(3) { Brief::tiny(random) } else { Brief::small(random) };
+        let sizes = limits.iter().take_while(|limit| is_sized(model, limit.var)).count();
         match limits.get(turn / 2).filter(|_| turn.is_multiple_of(2)) {
             Some(&limit) => brief.aims.push(limit),
             None => {
@@ -277,10 +242,7 @@ impl Brief {
         }
         for (var, about) in model.vars.iter().enumerate() {
             if about.is_size && !about.counts && random.one_in(3) {
-                brief.aims.push(Limit {
-                    var,
-                    aim: Aim::Anywhere,
-                });
+                brief.aims.push(Limit { var, aim: Aim::Anywhere });
             }
         }
         if random.one_in(3) {
@@ -292,19 +254,14 @@ impl Brief {
     /// One limit, with all else as small as it can usefully be.
     #[cfg(feature = "cli")]
     pub fn edge(aims: Vec<Limit>) -> Brief {
-        Brief {
-            aims,
-            ..Brief::new(3, 3, 60, Mood::Small(9))
-        }
+        Brief { aims, ..Brief::new(3, 3, 60, Mood::Small(9)) }
     }
 
     /// Full-size and regular, in each mood in turn.
     #[cfg(feature = "cli")]
     pub fn stress(model: &Model, index: u64, random: &mut Random) -> Brief {
-        let (round, mood) = (
-            index as usize / REGULAR.len(),
-            REGULAR[index as usize % REGULAR.len()],
-        );
+        let (round, mood) =
+            (index as usize / REGULAR.len(), REGULAR[index as usize % REGULAR.len()]);
         let has = |test: &dyn Fn(VarId) -> bool| (0..model.vars.len()).any(test);
         let first_size =
             (0..model.vars.len()).find(|&var| model.vars[var].counts && !counts_cases(model, var));
@@ -313,25 +270,14 @@ impl Brief {
                 && has(&|other| other != var && model.systems[var].affects(other))
         };
         let one_case = |var: VarId, otherwise| {
-            if counts_cases(model, var) {
-                Aim::Low
-            } else {
-                otherwise
-            }
+            if counts_cases(model, var) { Aim::Low } else { otherwise }
         };
         match round {
             0 => Brief::full(model, mood, |var| one_case(var, Aim::High)),
             1 if has(&|var| counts_cases(model, var)) => Brief::full(model, mood, |_| Aim::High),
             1 | 2 if has(&shares_a_product) && random.one_in(2) => {
                 Brief::full(model, mood, |var| {
-                    one_case(
-                        var,
-                        if shares_a_product(var) {
-                            Aim::Root
-                        } else {
-                            Aim::High
-                        },
-                    )
+                    one_case(var, if shares_a_product(var) { Aim::Root } else { Aim::High })
                 })
             }
             _ if random.one_in(2) => Brief::any_full(model, random),
@@ -347,11 +293,7 @@ impl Brief {
             0..14 => Brief {
                 volume: small(self.volume, 100),
                 crowd: small(self.crowd, 6),
-                mood: if failures.is_multiple_of(2) {
-                    Mood::Varied
-                } else {
-                    Mood::Uniform
-                },
+                mood: if failures.is_multiple_of(2) { Mood::Varied } else { Mood::Uniform },
 
                 aims: self
                     .aims
@@ -368,10 +310,7 @@ impl Brief {
     }
 
     pub fn aim(&self, var: VarId) -> Option<Aim> {
-        self.aims
-            .iter()
-            .find(|limit| limit.var == var)
-            .map(|limit| limit.aim)
+        self.aims.iter().find(|limit| limit.var == var).map(|limit| limit.aim)
     }
 
     /// The limits that earlier sizes should make room for, as R and C must for M.

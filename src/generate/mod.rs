@@ -45,11 +45,7 @@ impl Generator {
     pub(crate) fn new(spec: &Spec) -> Result<Generator, GenerateError> {
         let mut random = Random::new(&[]);
         let witness = attempt(spec, &Brief::tiny(&mut random), &mut random, FIRST_ATTEMPTS)?;
-        Ok(Generator {
-            spec: spec.clone(),
-            limits: brief::limits(spec.model()),
-            witness,
-        })
+        Ok(Generator { spec: spec.clone(), limits: brief::limits(spec.model()), witness })
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -65,17 +61,12 @@ impl Generator {
         index: u64,
     ) -> Result<Input, GenerateError> {
         let mut random = Random::new(&[seed, class as u64, index]);
-        self.fulfil(
-            &Brief::of(self.model(), &self.limits, class, index, &mut random),
-            &mut random,
-        )
+        self.fulfil(&Brief::of(self.model(), &self.limits, class, index, &mut random), &mut random)
     }
 
     fn fulfil(&self, brief: &Brief, random: &mut Random) -> Result<Input, GenerateError> {
         attempt(&self.spec, brief, random, ATTEMPTS).or_else(|error| {
-            (0..NEIGHBOURS)
-                .find_map(|_| self.mutate(&self.witness, random.bits()))
-                .ok_or(error)
+            (0..NEIGHBOURS).find_map(|_| self.mutate(&self.witness, random.bits())).ok_or(error)
         })
     }
 
@@ -83,10 +74,7 @@ impl Generator {
     #[cfg(feature = "cli")]
     pub(crate) fn stress(&self, seed: u64, index: u64) -> Result<Input, GenerateError> {
         let mut random = Random::new(&[seed, u64::MAX, index]);
-        self.fulfil(
-            &Brief::stress(self.model(), index, &mut random),
-            &mut random,
-        )
+        self.fulfil(&Brief::stress(self.model(), index, &mut random), &mut random)
     }
 
     /// A valid neighbour: a column restyled, a size changed, a few values moved.
@@ -95,8 +83,7 @@ impl Generator {
         (0..8).find_map(|_| {
             let mut table = self.table_of(input)?;
             mutate::disturb(self.model(), &mut table, &mut random);
-            self.complete(table, &mut random)
-                .filter(|neighbour| neighbour.table() != input.table())
+            self.complete(table, &mut random).filter(|neighbour| neighbour.table() != input.table())
         })
     }
 
@@ -105,10 +92,7 @@ impl Generator {
         if std::ptr::eq(input.model(), self.model()) {
             return Some(input.table().clone());
         }
-        self.spec
-            .read(&input.text())
-            .ok()
-            .map(|own| own.table().clone())
+        self.spec.read(&input.text()).ok().map(|own| own.table().clone())
     }
 
     /// A small input at each limit of each variable, labelled as in "R = 100".
@@ -117,23 +101,18 @@ impl Generator {
         let model = self.model();
         let edge = |(number, &limit): (usize, &Limit)| {
             let (var, is_high) = (limit.var, limit.aim == brief::Aim::High);
-            let value = if is_high {
-                model.bounds[var].high
-            } else {
-                model.bounds[var].low
-            };
+            let value = if is_high { model.bounds[var].high } else { model.bounds[var].low };
             let mut random = Random::new(&[seed, u64::MAX - 2, number as u64]);
             // To reach its own limit, r needs R at the limit too.
-            let helpers = model.systems[var].follows().iter().map(|&var| Limit {
-                var,
-                aim: brief::Aim::High,
-            });
+            let helpers = model.systems[var]
+                .follows()
+                .iter()
+                .map(|&var| Limit { var, aim: brief::Aim::High });
             let mut aims = vec![vec![limit]];
             aims.extend(helpers.clone().map(|helper| vec![limit, helper]));
             aims.push([limit].into_iter().chain(helpers).collect());
-            aims.into_iter()
-                .flat_map(|aims| std::iter::repeat_n(Brief::edge(aims), 6))
-                .find_map(|brief| {
+            aims.into_iter().flat_map(|aims| std::iter::repeat_n(Brief::edge(aims), 6)).find_map(
+                |brief| {
                     let input = attempt(&self.spec, &brief, &mut random, 2).ok()?;
                     let row = input.table().column(var).position(|own| own == value)?;
                     let name = &model.vars[var].name;
@@ -142,7 +121,8 @@ impl Generator {
                         None => format!("{name} = {}", model.token(input.table(), var, row)),
                     };
                     Some((label, input))
-                })
+                },
+            )
         };
         self.limits.iter().enumerate().filter_map(edge).collect()
     }
@@ -154,13 +134,7 @@ impl Generator {
 
     /// The valid input nearest to an edited table, if small changes make one.
     pub(crate) fn repair(&self, table: Table) -> Option<Input> {
-        build_once(
-            &self.spec,
-            &Brief::repair(),
-            &mut Random::new(&[]),
-            Some(table),
-        )
-        .ok()
+        build_once(&self.spec, &Brief::repair(), &mut Random::new(&[]), Some(table)).ok()
     }
 
     /// Fills a table's blank cells at random, and repairs the rest.
@@ -175,10 +149,7 @@ fn build_once(
     random: &mut Random,
     given: Option<Table>,
 ) -> Result<Input, Violation> {
-    Input::new(
-        spec.model(),
-        build::build(spec.model(), brief, random, given).0?,
-    )
+    Input::new(spec.model(), build::build(spec.model(), brief, random, given).0?)
 }
 
 /// What has no builder gets bounded retries, each humbler than the last.
@@ -193,11 +164,7 @@ fn attempt(
     let (mut failures, mut waste) = (0, 0);
     while failures < attempts && waste < WASTE {
         // Once much is wasted, what is left goes to small inputs.
-        let setbacks = if waste > WASTE / 2 {
-            failures + 14
-        } else {
-            failures
-        };
+        let setbacks = if waste > WASTE / 2 { failures + 14 } else { failures };
         let humbler = (failures > 0).then(|| brief.after_failures(setbacks, random));
         let (built, cost) = build::build(model, humbler.as_ref().unwrap_or(brief), random, None);
         waste += cost;
@@ -213,19 +180,12 @@ fn attempt(
     let mut broken: Vec<_> = broken.into_iter().collect();
     broken.sort_by_key(|(_, (times, _))| std::cmp::Reverse(*times));
     let clauses = broken.into_iter().take(3).map(|(clause, (times, reason))| {
-        let reason = reason
-            .map(|reason| format!(" ({reason})"))
-            .unwrap_or_default();
+        let reason = reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
         format!(
             "{} held in at most {} of {failures} attempts{reason}",
             model.quote(clause),
             failures - times
         )
     });
-    Err(GenerateError(
-        clauses
-            .collect::<Vec<_>>()
-            .join(", and ")
-            .replace("at most 0 of", "0 of"),
-    ))
+    Err(GenerateError(clauses.collect::<Vec<_>>().join(", and ").replace("at most 0 of", "0 of")))
 }

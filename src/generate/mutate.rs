@@ -42,15 +42,7 @@ pub(super) fn disturb(model: &Model, table: &mut Table, random: &mut Random) {
             let shift = random.pick(&[-1, 1]) * (1 + random.magnitude(bounds.width().min(1 << 20)));
             for row in 0..cells {
                 let old = table.get(var, row);
-                table.set(
-                    var,
-                    row,
-                    if old == BLANK {
-                        old
-                    } else {
-                        bounds.clamp(old + shift)
-                    },
-                );
+                table.set(var, row, if old == BLANK { old } else { bounds.clamp(old + shift) });
             }
         }
         5 => {

@@ -15,12 +15,8 @@ pub(crate) enum SizeClass {
 
 impl SizeClass {
     #[cfg(feature = "cli")]
-    pub(crate) const ALL: [SizeClass; 4] = [
-        SizeClass::Tiny,
-        SizeClass::Small,
-        SizeClass::Medium,
-        SizeClass::Max,
-    ];
+    pub(crate) const ALL: [SizeClass; 4] =
+        [SizeClass::Tiny, SizeClass::Small, SizeClass::Medium, SizeClass::Max];
 
     #[cfg(feature = "cli")]
     pub(crate) fn name(self) -> &'static str {
@@ -56,8 +52,5 @@ pub(crate) fn schedule(position: u64) -> (SizeClass, u64) {
     };
     let (rounds, place) = (later / ROUND.len() as u64, later as usize % ROUND.len());
     let class = ROUND[place];
-    (
-        class,
-        count(&OPENING, class) + rounds * count(&ROUND, class) + count(&ROUND[..place], class),
-    )
+    (class, count(&OPENING, class) + rounds * count(&ROUND, class) + count(&ROUND[..place], class))
 }

@@ -45,11 +45,7 @@ pub(super) struct Style {
 
 impl From<Draw> for Style {
     fn from(usual: Draw) -> Style {
-        Style {
-            usual,
-            rare: None,
-            arrangement: Arrangement::AsDrawn,
-        }
+        Style { usual, rare: None, arrangement: Arrangement::AsDrawn }
     }
 }
 
@@ -58,11 +54,8 @@ impl Style {
     pub fn random(random: &mut Random, domain: &Domain, size: Option<i128>) -> Style {
         let usual = Draw::random(random, domain, size);
         let rare = random.one_in(3).then(|| {
-            let draw = if random.one_in(2) {
-                Draw::Uniform
-            } else {
-                Draw::random(random, domain, size)
-            };
+            let draw =
+                if random.one_in(2) { Draw::Uniform } else { Draw::random(random, domain, size) };
             (draw, random.pick(&[2, 3, 4, 8, 30]))
         });
         let arrangement = match random.index(16) {
@@ -70,11 +63,7 @@ impl Style {
             1 => Arrangement::Falling,
             _ => Arrangement::AsDrawn,
         };
-        Style {
-            usual,
-            rare,
-            arrangement,
-        }
+        Style { usual, rare, arrangement }
     }
 
     /// A wish for the value at this position, which may lie outside the domain.
@@ -146,10 +135,8 @@ impl Draw {
             Draw::Cycle(values, count) => values[position % count],
             Draw::Near(centre, spread) => centre + random.between(-spread, spread),
             Draw::Multiples(base) => {
-                let (first, last) = (
-                    -(-domain.low()).div_euclid(base),
-                    domain.high().div_euclid(base),
-                );
+                let (first, last) =
+                    (-(-domain.low()).div_euclid(base), domain.high().div_euclid(base));
                 match last - first {
                     ..0 => Draw::Uniform.draw(random, domain, position),
                     spread => base * (first + random.magnitude(spread + 1)),
@@ -159,17 +146,9 @@ impl Draw {
             Draw::Magnitudes | Draw::Powers => {
                 let centre = domain.nearest(0);
                 let downward = centre == domain.high() || centre > domain.low() && random.one_in(2);
-                let room = if downward {
-                    centre - domain.low()
-                } else {
-                    domain.high() - centre
-                };
+                let room = if downward { centre - domain.low() } else { domain.high() - centre };
                 let distance = random.magnitude(room + 1);
-                let value = if downward {
-                    centre - distance
-                } else {
-                    centre + distance
-                };
+                let value = if downward { centre - distance } else { centre + distance };
                 if matches!(self, Draw::Magnitudes) {
                     return value;
                 }

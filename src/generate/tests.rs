@@ -18,11 +18,7 @@ fn rows(input: &Input) -> Vec<Vec<i128>> {
     input
         .text()
         .lines()
-        .map(|line| {
-            line.split_whitespace()
-                .map(|word| word.parse().unwrap())
-                .collect()
-        })
+        .map(|line| line.split_whitespace().map(|word| word.parse().unwrap()).collect())
         .collect()
 }
 
@@ -60,28 +56,16 @@ fn generated_inputs_are_valid_and_read_back_as_themselves() {
 fn every_construct_is_built_directly_at_a_large_size() {
     for spec in examples() {
         let model = spec.model();
-        let counts = model
-            .vars
-            .iter()
-            .enumerate()
-            .filter(|(_, var)| var.counts && var.is_size);
-        let limits: Vec<String> = counts
-            .map(|(_, var)| format!("{} <= 600", var.name))
-            .collect();
+        let counts = model.vars.iter().enumerate().filter(|(_, var)| var.counts && var.is_size);
+        let limits: Vec<String> = counts.map(|(_, var)| format!("{} <= 600", var.name)).collect();
         let most = (1..model.scopes.len())
             .map(|scope| {
-                range_over(model, &model.scopes[scope].count, &|slot| {
-                    model.bounds[slot]
-                })
-                .high
+                range_over(model, &model.scopes[scope].count, &|slot| model.bounds[slot]).high
             })
             .max()
             .unwrap_or(0);
         let spec = spec.narrowed(&limits.join("; ")).unwrap();
-        let input = Generator::new(&spec)
-            .unwrap()
-            .input(5, SizeClass::Max, 0)
-            .unwrap();
+        let input = Generator::new(&spec).unwrap().input(5, SizeClass::Max, 0).unwrap();
         let measure = input.measure();
         assert!(
             i128::from(measure.tokens + measure.letters) >= most.min(500),
@@ -119,10 +103,7 @@ fn a_seed_means_the_same_in_every_version() {
         first(&sharks(), 7, SizeClass::Tiny).text(),
         "6 4 4\n2 1 2 4 2\n3 4 6 3 10\n3 1 0 1 1\n3 3 1 1 9\n"
     );
-    assert_eq!(
-        first(&trees, 1, SizeClass::Tiny).text(),
-        "5\n5 1 2 8 2\n3 4\n4 1\n4 5\n5 2\n"
-    );
+    assert_eq!(first(&trees, 1, SizeClass::Tiny).text(), "5\n5 1 2 8 2\n3 4\n4 1\n4 5\n5 2\n");
     assert_eq!(
         first(&sharks(), 7, SizeClass::Max).table().fingerprint(),
         3_107_608_090_473_223_108
@@ -157,21 +138,9 @@ fn limits_are_visited_early_both_alone_and_in_pairs() {
         .map(|index| rows(&sharks.input(1, SizeClass::Max, index).unwrap()).remove(0))
         .collect();
     assert_eq!(heads[0], [100, 100, 10_000]);
-    assert!(
-        heads[..15]
-            .iter()
-            .any(|head| head[0] == 100 && head[1] < 20 && head[2] < 700)
-    );
-    assert!(
-        heads[..15]
-            .iter()
-            .any(|head| head[1] == 100 && head[0] < 20 && head[2] < 700)
-    );
-    assert!(
-        heads
-            .iter()
-            .any(|head| matches!(head[..2], [100, 2] | [2, 100]))
-    );
+    assert!(heads[..15].iter().any(|head| head[0] == 100 && head[1] < 20 && head[2] < 700));
+    assert!(heads[..15].iter().any(|head| head[1] == 100 && head[0] < 20 && head[2] < 700));
+    assert!(heads.iter().any(|head| matches!(head[..2], [100, 2] | [2, 100])));
 }
 
 #[test]
@@ -180,11 +149,7 @@ fn each_limit_has_a_labelled_edge_case() {
     let labels: HashSet<&str> = edges.iter().map(|(label, _)| label.as_str()).collect();
     let expected = "R = 2,R = 100,C = 2,C = 100,M = 0,M = 10000,r = 1,r = 100,c = 1,c = 100,s = 0,s = 1000,d = 1,d = 4,z = 1,z = 10000";
     assert_eq!(labels, expected.split(',').collect());
-    assert!(
-        edges
-            .iter()
-            .all(|(label, input)| label == "M = 10000" || input.measure().tokens < 30)
-    );
+    assert!(edges.iter().all(|(label, input)| label == "M = 10000" || input.measure().tokens < 30));
 }
 
 #[test]
@@ -205,10 +170,7 @@ fn a_total_is_shared_both_by_one_huge_case_and_by_many_tiny_ones() {
         .map(|index| rows(&cases.stress(1, index).unwrap()))
         .map(|rows| (rows[0][0], rows[1][0]))
         .collect();
-    assert!(
-        shapes.contains(&(1, 2000)) && shapes.contains(&(100, 20)),
-        "{shapes:?}"
-    );
+    assert!(shapes.contains(&(1, 2000)) && shapes.contains(&(100, 20)), "{shapes:?}");
 }
 
 #[test]
@@ -216,16 +178,10 @@ fn trees_come_as_paths_and_as_stars() {
     let trees = generator("n | n == 30\nn-1 lines: a b | tree (a, b) on 1..n");
     let widest = |index| {
         let ends = rows(&trees.input(1, SizeClass::Medium, index).unwrap())[1..].concat();
-        (1..=30)
-            .map(|vertex| ends.iter().filter(|&&end| end == vertex).count())
-            .max()
-            .unwrap()
+        (1..=30).map(|vertex| ends.iter().filter(|&&end| end == vertex).count()).max().unwrap()
     };
     let degrees: HashSet<usize> = (0..60).map(widest).collect();
-    assert!(
-        degrees.contains(&2) && degrees.contains(&29) && degrees.len() > 5,
-        "{degrees:?}"
-    );
+    assert!(degrees.contains(&2) && degrees.contains(&29) && degrees.len() > 5, "{degrees:?}");
 }
 
 #[test]
@@ -256,8 +212,5 @@ fn an_input_is_capped_where_the_spec_would_allow_billions_of_values() {
 fn a_clause_that_never_holds_is_named_with_how_often_it_was_tried() {
     let spec = Spec::parse("a b | 1 <= a, b <= 1e9; (a*a + b*b) % 4 == 3").unwrap();
     let error = Generator::new(&spec).unwrap_err().to_string();
-    assert!(
-        error.contains("`(a*a + b*b) % 4 == 3` held in 0 of"),
-        "{error}"
-    );
+    assert!(error.contains("`(a*a + b*b) % 4 == 3` held in 0 of"), "{error}");
 }

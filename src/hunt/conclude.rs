@@ -49,10 +49,8 @@ impl Hunt<'_> {
         finish: Finish,
     ) -> Result<(Outcome, Option<Question>)> {
         let mut outcome = self.named(&entrant.source.name, card.outcome);
-        outcome.language = entrant
-            .executable
-            .program()
-            .map(|program| program.language().to_owned());
+        outcome.language =
+            entrant.executable.program().map(|program| program.language().to_owned());
         outcome.usage.time_limit = entrant.limits.cpu;
         let Some(mut failure) = card.failure else {
             outcome.notes = entrant.notes();
@@ -98,16 +96,11 @@ impl Hunt<'_> {
         if self.jury.answers_in_process() {
             if !case.is_small() {
                 let name = &entrant.source.name;
-                self.observer.working_on(&format!(
-                    "confirming the answer for {name} with the reference"
-                ));
+                self.observer
+                    .working_on(&format!("confirming the answer for {name} with the reference"));
             }
             let confirmed = self.jury.answer(case, Effort::Full)?;
-            if answer
-                .as_ref()
-                .zip(confirmed.as_ref())
-                .is_some_and(|(a, b)| a.bytes != b.bytes)
-            {
+            if answer.as_ref().zip(confirmed.as_ref()).is_some_and(|(a, b)| a.bytes != b.bytes) {
                 let message = "the tuned solver and the naive reference disagree";
                 return Err(Error::broken(message, Some(&case.text)));
             }
@@ -123,15 +116,9 @@ impl Hunt<'_> {
 
     fn save(&self, entrant: &Entrant, failure: &Failure, example: &mut Counterexample) {
         let why = format!("{} of {}", failure.verdict.name(), entrant.source.name);
-        let reference = example
-            .expected
-            .as_ref()
-            .map(|_| self.jury.reference_name());
+        let reference = example.expected.as_ref().map(|_| self.jury.reference_name());
         let record = Record::new(Kept::Found, why, reference);
-        match self
-            .corpus
-            .save(&example.input, example.expected.as_deref(), &record)
-        {
+        match self.corpus.save(&example.input, example.expected.as_deref(), &record) {
             Ok(path) => example.saved = Some(path),
             Err(error) => {
                 example.save_failed = true;
@@ -166,21 +153,14 @@ impl Hunt<'_> {
                 text::counted(uncompared, "input")
             )
         });
-        reach
-            .into_iter()
-            .chain(self.jury.supply.repetition())
-            .collect()
+        reach.into_iter().chain(self.jury.supply.repetition()).collect()
     }
 }
 
 fn counterexample(failure: &Failure) -> Counterexample {
     let run = &failure.attempt.run;
     let is_flood = matches!(run.ending, Ending::OutputLimit | Ending::TimeLimit);
-    let kept = if is_flood {
-        run.stdout.len().min(KEPT_FLOOD_BYTES)
-    } else {
-        run.stdout.len()
-    };
+    let kept = if is_flood { run.stdout.len().min(KEPT_FLOOD_BYTES) } else { run.stdout.len() };
     Counterexample {
         input: failure.question.case.text.clone(),
         expected: failure.question.answer.as_ref().map(|answer| answer.text()),
@@ -218,14 +198,8 @@ fn reason(entrant: &Entrant, failure: &Failure) -> Option<String> {
     };
     if failure.verdict == Verdict::Flaky {
         let kind = failure.attempt.verdict.name();
-        let how = if how.is_empty() {
-            how
-        } else {
-            format!(" ({how})")
-        };
-        return Some(format!(
-            "on this input it sometimes passes and sometimes gets {kind}{how}"
-        ));
+        let how = if how.is_empty() { how } else { format!(" ({how})") };
+        return Some(format!("on this input it sometimes passes and sometimes gets {kind}{how}"));
     }
     (!how.is_empty()).then_some(how)
 }

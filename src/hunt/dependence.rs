@@ -36,36 +36,27 @@ pub fn describe(
             }
         }
         if let Some(role) = role(slot.value, &tried) {
-            by_role
-                .entry((role == Role::Free, role))
-                .or_default()
-                .push(slot);
+            by_role.entry((role == Role::Free, role)).or_default().push(slot);
         }
     }
     let sentence = |((_, role), members): ((bool, Role), Vec<&Slot>)| match role {
         Role::Fixed => format!("fails only while {}", list(&members, &slots, " = ")),
         Role::AtLeast => format!("fails only while {}", list(&members, &slots, " >= ")),
-        Role::Free => format!(
-            "fails with any other value tried for {}",
-            list(&members, &slots, "")
-        ),
+        Role::Free => {
+            format!("fails with any other value tried for {}", list(&members, &slots, ""))
+        }
     };
     Ok(by_role.into_iter().map(sentence).collect())
 }
 
 /// The neighbours, both limits and a few values between.
 fn alternatives(slot: &Slot) -> Vec<i128> {
-    let Slot {
-        value, low, high, ..
-    } = *slot;
+    let Slot { value, low, high, .. } = *slot;
     let mut values: Vec<i128> = if high.saturating_sub(low) <= 8 {
         (low..=high).collect()
     } else {
         let near = [-1, 1, 2, 3].map(|step| value.saturating_add(step));
-        [low, high, low.midpoint(value), value.midpoint(high)]
-            .into_iter()
-            .chain(near)
-            .collect()
+        [low, high, low.midpoint(value), value.midpoint(high)].into_iter().chain(near).collect()
     };
     values.retain(|&other| other != value && (low..=high).contains(&other));
     values.sort_unstable();
@@ -81,10 +72,7 @@ fn role(value: i128, tried: &[(i128, bool)]) -> Option<Role> {
     } else if tried.iter().all(|&(_, failed)| !failed) {
         Some(Role::Fixed)
     } else {
-        tried
-            .iter()
-            .all(|&(other, failed)| failed == (other > value))
-            .then_some(Role::AtLeast)
+        tried.iter().all(|&(other, failed)| failed == (other > value)).then_some(Role::AtLeast)
     }
 }
 
@@ -93,32 +81,20 @@ fn list(members: &[&Slot], all: &[Slot], relation: &str) -> String {
     let namesakes = |slot: &Slot| all.iter().filter(|other| other.name == slot.name).count();
     let line_of = |slot: &Slot| (namesakes(slot) > 1).then_some(slot.line);
     let item = |slot: &&Slot| {
-        let beside = || {
-            all.iter()
-                .filter(|other| other.name == slot.name && other.line == slot.line)
-        };
-        let place = beside()
-            .position(|other| std::ptr::eq(other, *slot))
-            .filter(|_| beside().count() > 1);
-        let subscript = place
-            .map(|place| format!("[{}]", place + 1))
-            .unwrap_or_default();
-        let value = if relation.is_empty() {
-            String::new()
-        } else {
-            format!("{relation}{}", slot.value)
-        };
+        let beside =
+            || all.iter().filter(|other| other.name == slot.name && other.line == slot.line);
+        let place =
+            beside().position(|other| std::ptr::eq(other, *slot)).filter(|_| beside().count() > 1);
+        let subscript = place.map(|place| format!("[{}]", place + 1)).unwrap_or_default();
+        let value =
+            if relation.is_empty() { String::new() } else { format!("{relation}{}", slot.value) };
         format!("{}{subscript}{value}", slot.name)
     };
     let group = |group: &[&Slot]| {
         let items = group.iter().map(item).collect::<Vec<_>>().join(", ");
         line_of(group[0]).map_or(items.clone(), |line| format!("{items} (line {line})"))
     };
-    members
-        .chunk_by(|a, b| line_of(a) == line_of(b))
-        .map(group)
-        .collect::<Vec<_>>()
-        .join("; ")
+    members.chunk_by(|a, b| line_of(a) == line_of(b)).map(group).collect::<Vec<_>>().join("; ")
 }
 
 #[cfg(test)]

@@ -57,9 +57,7 @@ impl Entrant {
         Self {
             warm: AtomicBool::new(program.is_some_and(|program| program.can_run_warm())),
             notes: Mutex::new(
-                program
-                    .map(|program| program.warnings().to_vec())
-                    .unwrap_or_default(),
+                program.map(|program| program.warnings().to_vec()).unwrap_or_default(),
             ),
             audits: Mutex::default(),
             source,
@@ -118,11 +116,7 @@ impl Entrant {
     pub fn hurried(&self, cpu: Duration) -> Limits {
         let cpu = cpu.min(self.limits.cpu);
         let wall = (cpu * 3 + Duration::from_millis(200)).min(self.limits.wall);
-        Limits {
-            cpu,
-            wall,
-            ..self.limits
-        }
+        Limits { cpu, wall, ..self.limits }
     }
 
     pub fn attempt(
@@ -132,19 +126,10 @@ impl Entrant {
         limits: Limits,
         manner: Manner,
     ) -> Result<Attempt> {
-        let answer_length = question
-            .answer
-            .as_ref()
-            .map_or(0, |answer| answer.bytes.len() as u64);
-        let limits = Limits {
-            output: limits.output.max(answer_length * 2),
-            ..limits
-        };
+        let answer_length = question.answer.as_ref().map_or(0, |answer| answer.bytes.len() as u64);
+        let limits = Limits { output: limits.output.max(answer_length * 2), ..limits };
         let warm = manner == Manner::Fast && self.is_warm();
-        let request = Request {
-            warm,
-            ..Request::new(question.case.text.as_bytes(), limits)
-        };
+        let request = Request { warm, ..Request::new(question.case.text.as_bytes(), limits) };
         let run = match manner {
             Manner::Alone => self.executable.run_alone(&request)?,
             _ => self.executable.run(&request)?,
@@ -165,18 +150,10 @@ impl Entrant {
                 if let Some(answer) = &question.answer {
                     objection = jury.objection(&question.case, answer, &run.stdout)?;
                 }
-                if objection.is_some() {
-                    Verdict::WrongAnswer
-                } else {
-                    Verdict::Passed
-                }
+                if objection.is_some() { Verdict::WrongAnswer } else { Verdict::Passed }
             }
             _ => Verdict::RuntimeError,
         };
-        Ok(Attempt {
-            run,
-            verdict,
-            objection: objection.unwrap_or_default(),
-        })
+        Ok(Attempt { run, verdict, objection: objection.unwrap_or_default() })
     }
 }

@@ -20,55 +20,35 @@ const DEPENDENCE_BUDGET: Duration = Duration::from_secs(3);
 impl Hunt<'_> {
     /// `found` is the input on which the solution first failed.
     pub(super) fn explain(&self, entrant: &Entrant, failure: &Failure, found: &str) -> Explanation {
-        self.observer
-            .working_on(&format!("looking for the cause in {}", entrant.source.name));
+        self.observer.working_on(&format!("looking for the cause in {}", entrant.source.name));
         let limits = hurried_limits(entrant, failure);
-        let depends_on = || {
-            self.dependence(entrant, failure, limits)
-                .unwrap_or_default()
-        };
+        let depends_on = || self.dependence(entrant, failure, limits).unwrap_or_default();
         match failure.verdict {
             Verdict::WrongAnswer | Verdict::RuntimeError => {}
             // A time-out that shrank is a hang, which shows under any limit.
             Verdict::TimeLimit if failure.question.case.text != found || !entrant.is_outside() => {
-                return Explanation {
-                    depends_on: depends_on(),
-                    ..Explanation::default()
-                };
+                return Explanation { depends_on: depends_on(), ..Explanation::default() };
             }
             _ => return Explanation::default(),
         }
         let diagnosis = self.diagnosis(entrant, &[&failure.question.case.text, found]);
         // A wrong answer that a known fault explains is not worth a second build.
         let wants_line = failure.verdict == Verdict::RuntimeError || diagnosis.is_empty();
-        let site = wants_line
-            .then(|| self.crash_site(entrant, failure))
-            .flatten();
+        let site = wants_line.then(|| self.crash_site(entrant, failure)).flatten();
         Explanation {
             diagnosis,
-            crash: site.map(
-                |CrashSite {
-                     file,
-                     line,
-                     code,
-                     message,
-                 }| CrashLine {
-                    file,
-                    line,
-                    code,
-                    message,
-                },
-            ),
+            crash: site.map(|CrashSite { file, line, code, message }| CrashLine {
+                file,
+                line,
+                code,
+                message,
+            }),
             depends_on: depends_on(),
         }
     }
 
     fn diagnosis(&self, entrant: &Entrant, failing: &[&str]) -> Vec<NamedFault> {
-        let Some(builtin) = self
-            .jury
-            .problem
-            .builtin
-            .filter(|_| self.jury.answers_in_process())
+        let Some(builtin) = self.jury.problem.builtin.filter(|_| self.jury.answers_in_process())
         else {
             return Vec::new();
         };
@@ -105,28 +85,16 @@ impl Hunt<'_> {
     fn crash_site(&self, entrant: &Entrant, failure: &Failure) -> Option<CrashSite> {
         let program = entrant.executable.program()?;
         let crashed = failure.verdict == Verdict::RuntimeError;
-        let own = crashed
-            .then(|| program.crash_site(&failure.attempt.run))
-            .flatten();
+        let own = crashed.then(|| program.crash_site(&failure.attempt.run)).flatten();
         if own.is_some() || entrant.sanitized || !program.can_sanitize() {
             return own;
         }
-        let sanitized: Executable = self
-            .workshop
-            .sanitized(self.jury.problem, &entrant.source)
-            .ok()?
-            .ok()?;
+        let sanitized: Executable =
+            self.workshop.sanitized(self.jury.problem, &entrant.source).ok()?.ok()?;
         let input = failure.question.case.text.as_bytes();
-        let run = sanitized
-            .run(&Request::new(
-                input,
-                super::under_sanitizers(entrant.limits),
-            ))
-            .ok()?;
-        sanitized
-            .program()
-            .filter(|_| run.ending != Ending::Exited(0))?
-            .crash_site(&run)
+        let run =
+            sanitized.run(&Request::new(input, super::under_sanitizers(entrant.limits))).ok()?;
+        sanitized.program().filter(|_| run.ending != Ending::Exited(0))?.crash_site(&run)
     }
 
     fn dependence(
@@ -135,12 +103,8 @@ impl Hunt<'_> {
         failure: &Failure,
         limits: Limits,
     ) -> Result<Vec<String>> {
-        let Some(input) = failure
-            .question
-            .case
-            .parsed
-            .as_ref()
-            .filter(|_| failure.question.case.is_small())
+        let Some(input) =
+            failure.question.case.parsed.as_ref().filter(|_| failure.question.case.is_small())
         else {
             return Ok(Vec::new());
         };
@@ -154,9 +118,7 @@ impl Hunt<'_> {
                 return Ok(None);
             }
             let question = self.jury.question(case, Effort::Quick)?;
-            let verdict = entrant
-                .attempt(self.jury, &question, limits, Manner::Fast)?
-                .verdict;
+            let verdict = entrant.attempt(self.jury, &question, limits, Manner::Fast)?.verdict;
             let was_hurried = verdict == Verdict::TimeLimit && failure.verdict != verdict;
             let is_judged = question.answer.is_some() && !was_hurried;
             Ok(is_judged.then_some(verdict != Verdict::Passed))

@@ -26,12 +26,7 @@ pub struct Minimiser<'a> {
 
 impl<'a> Minimiser<'a> {
     pub fn new(hunt: &'a Hunt<'a>, entrant: &'a Entrant) -> Self {
-        Self {
-            hunt,
-            entrant,
-            started: Instant::now(),
-            runs: 0,
-        }
+        Self { hunt, entrant, started: Instant::now(), runs: 0 }
     }
 
     /// The simplest failure found that is of the same kind, or `original`.
@@ -49,11 +44,7 @@ impl<'a> Minimiser<'a> {
         }
         let needs_fresh_processes =
             matches!(original.verdict, Verdict::MemoryLimit | Verdict::Flaky);
-        let manner = if needs_fresh_processes {
-            Manner::Cold
-        } else {
-            Manner::Fast
-        };
+        let manner = if needs_fresh_processes { Manner::Cold } else { Manner::Fast };
         let Some(shrunk) = self.pass(&original, hurried_limits(self.entrant, &original), manner)?
         else {
             return self.reconfirmed(original);
@@ -113,10 +104,7 @@ impl<'a> Minimiser<'a> {
         let start = &original.question.case.text;
         let mut failures: Vec<Failure> = Vec::new();
         let mut gave_up = false;
-        let budget = hunt
-            .settings
-            .shrink_time
-            .saturating_sub(self.started.elapsed());
+        let budget = hunt.settings.shrink_time.saturating_sub(self.started.elapsed());
         let mut test = |case: Case| {
             let best = failures.last().unwrap_or(original);
             let is_stuck = kind == Verdict::TimeLimit
@@ -136,8 +124,7 @@ impl<'a> Minimiser<'a> {
             }
             if self.runs.is_multiple_of(16) {
                 let size = best.question.case.size();
-                hunt.observer
-                    .working_on(&format!("shrinking for {}: {size}", entrant.source.name));
+                hunt.observer.working_on(&format!("shrinking for {}: {size}", entrant.source.name));
             }
             for _ in 0..if is_flaky { FLAKY_TRIES } else { 1 } {
                 self.runs += 1;
@@ -145,11 +132,7 @@ impl<'a> Minimiser<'a> {
                 if attempt.verdict == kind {
                     let room = question.case.text.len() * 2 + 1024;
                     failures.retain(|failure| failure.question.case.text.len() <= room);
-                    failures.push(Failure {
-                        verdict: original.verdict,
-                        question,
-                        attempt,
-                    });
+                    failures.push(Failure { verdict: original.verdict, question, attempt });
                     return Ok(Probe::Fails);
                 }
             }
@@ -176,18 +159,12 @@ impl<'a> Minimiser<'a> {
     /// A failure that a fresh process has already shown under the true limits: if it does not come
     /// back, it is flaky.
     fn reconfirmed(&self, failure: Failure) -> Result<Failure> {
-        if !matches!(
-            failure.verdict,
-            Verdict::WrongAnswer | Verdict::RuntimeError
-        ) {
+        if !matches!(failure.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
             return Ok(failure);
         }
         match self.confirm(&failure) {
             Ok(Some(confirmed)) => Ok(confirmed),
-            Ok(None) => Ok(Failure {
-                verdict: Verdict::Flaky,
-                ..failure
-            }),
+            Ok(None) => Ok(Failure { verdict: Verdict::Flaky, ..failure }),
             Err(Error::Interrupted) => Ok(failure),
             Err(error) => Err(error),
         }
@@ -200,11 +177,7 @@ impl<'a> Minimiser<'a> {
         if kind == Verdict::WrongAnswer && !jury.answers_in_process() {
             question.answer = jury.confirmed_answer(&question.case, question.answer.as_ref())?;
         }
-        let manner = if kind == Verdict::TimeLimit {
-            Manner::Alone
-        } else {
-            Manner::Cold
-        };
+        let manner = if kind == Verdict::TimeLimit { Manner::Alone } else { Manner::Cold };
         let wavers = failure.verdict == Verdict::Flaky || self.wavers_warm(&question, kind)?;
         let patience = Duration::from_millis(if wavers { 2000 } else { 40 });
         let started = Instant::now();
@@ -217,16 +190,8 @@ impl<'a> Minimiser<'a> {
                 break;
             }
         }
-        let verdict = if has_passed {
-            Verdict::Flaky
-        } else {
-            failure.verdict
-        };
-        Ok(shown.map(|attempt| Failure {
-            verdict,
-            question,
-            attempt,
-        }))
+        let verdict = if has_passed { Verdict::Flaky } else { failure.verdict };
+        Ok(shown.map(|attempt| Failure { verdict, question, attempt }))
     }
 
     /// Warm runs are cheap enough to ask many whether the failure comes and goes.
@@ -236,9 +201,7 @@ impl<'a> Minimiser<'a> {
         let is_cheap =
             entrant.is_warm() && matches!(kind, Verdict::WrongAnswer | Verdict::RuntimeError);
         for _ in 0..if is_cheap { 30 } else { 0 } {
-            if entrant
-                .attempt(self.hunt.jury, question, entrant.limits, Manner::Fast)?
-                .verdict
+            if entrant.attempt(self.hunt.jury, question, entrant.limits, Manner::Fast)?.verdict
                 != kind
             {
                 return Ok(true);
@@ -256,10 +219,7 @@ pub fn hurried_limits(entrant: &Entrant, failure: &Failure) -> Limits {
     let (limit, took) = (entrant.limits.cpu, failure.attempt.run.cpu);
     match failure.attempt.verdict {
         Verdict::TimeLimit => entrant.hurried((limit / 40).max(floor)),
-        Verdict::OutputLimit => Limits {
-            output: 1 << 20,
-            ..entrant.limits
-        },
+        Verdict::OutputLimit => Limits { output: 1 << 20, ..entrant.limits },
         _ => entrant.hurried((took * 4).max(limit / 10).max(floor * 2)),
     }
 }

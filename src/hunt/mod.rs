@@ -49,7 +49,7 @@ pub struct Hunt<'a> {
 
 /// A solution that is ready to run, or the outcome of one that is not.
 pub enum Admission {
-    Entered(Entrant),
+    Entered(Box<Entrant>),
     Refused(Box<Outcome>),
 }
 
@@ -58,30 +58,21 @@ impl Hunt<'_> {
     pub fn prepare(&mut self) -> Result<()> {
         let (jury, problem) = (self.jury, self.jury.problem);
         self.observer.working_on("checking the samples");
-        let Stored {
-            questions,
-            complaints,
-        } = jury.official(self.settings.jobs)?;
-        complaints
-            .iter()
-            .for_each(|complaint| self.observer.warn(complaint));
+        let Stored { questions, complaints } = jury.official(self.settings.jobs)?;
+        complaints.iter().for_each(|complaint| self.observer.warn(complaint));
         self.official = questions;
         if jury.streams(None) == [Stream::Mutated] {
-            jury.supply
-                .learn_from(self.official.iter().map(|q| q.case.text.clone()).collect());
+            jury.supply.learn_from(self.official.iter().map(|q| q.case.text.clone()).collect());
         }
         if self.settings.size.is_some() && !problem.generates_from_spec {
-            self.observer
-                .warn("--size has no effect on inputs that do not come from a spec");
+            self.observer.warn("--size has no effect on inputs that do not come from a spec");
         }
-        self.time_limit = match (
-            self.settings.time_limit.or(problem.time_limit),
-            problem.time_factor,
-        ) {
-            (Some(stated), _) => stated,
-            (None, Some(factor)) => self.derived_time_limit(factor)?,
-            (None, None) => DEFAULT_TIME_LIMIT,
-        };
+        self.time_limit =
+            match (self.settings.time_limit.or(problem.time_limit), problem.time_factor) {
+                (Some(stated), _) => stated,
+                (None, Some(factor)) => self.derived_time_limit(factor)?,
+                (None, None) => DEFAULT_TIME_LIMIT,
+            };
         Ok(())
     }
 
@@ -89,8 +80,7 @@ impl Hunt<'_> {
     fn derived_time_limit(&self, factor: f64) -> Result<Duration> {
         let problem = self.jury.problem;
         let slowest = parallel::map(self.settings.jobs, &problem.solutions, |solution| {
-            self.observer
-                .working_on(&format!("timing {}", solution.name));
+            self.observer.working_on(&format!("timing {}", solution.name));
             let mut slowest = Duration::ZERO;
             if let Ok(Ok(executable)) = self.workshop.solution(problem, solution) {
                 for question in &self.official {
@@ -104,37 +94,22 @@ impl Hunt<'_> {
             }
             Ok(slowest)
         });
-        let slowest = slowest
-            .into_iter()
-            .collect::<Result<Vec<Duration>>>()?
-            .into_iter()
-            .max();
+        let slowest = slowest.into_iter().collect::<Result<Vec<Duration>>>()?.into_iter().max();
         let seconds =
             |slowest: Duration| (slowest.as_secs_f64() * factor).ceil().clamp(1.0, 3600.0);
-        Ok(slowest.map_or(DEFAULT_TIME_LIMIT, |slowest| {
-            Duration::from_secs_f64(seconds(slowest))
-        }))
+        Ok(slowest.map_or(DEFAULT_TIME_LIMIT, |slowest| Duration::from_secs_f64(seconds(slowest))))
     }
 
     pub fn admit(&self, solution: &ProgramRef) -> Result<Admission> {
-        self.observer
-            .working_on(&format!("building {}", solution.name));
+        self.observer.working_on(&format!("building {}", solution.name));
         match self.workshop.solution(self.jury.problem, solution)? {
             Ok(executable) => {
                 let sanitized = self.workshop.sanitize
                     && executable.program().is_some_and(|p| p.can_sanitize());
                 let limits = self.limits_for(&executable);
-                let limits = if sanitized {
-                    under_sanitizers(limits)
-                } else {
-                    limits
-                };
-                Ok(Admission::Entered(Entrant::new(
-                    solution.clone(),
-                    executable,
-                    limits,
-                    sanitized,
-                )))
+                let limits = if sanitized { under_sanitizers(limits) } else { limits };
+                let entrant = Entrant::new(solution.clone(), executable, limits, sanitized);
+                Ok(Admission::Entered(Box::new(entrant)))
             }
             Err(message) => Ok(Admission::Refused(Box::new(Outcome {
                 verdict: Verdict::CompileError,
@@ -146,13 +121,8 @@ impl Hunt<'_> {
 
     fn limits_for(&self, executable: &Executable) -> Limits {
         let stated = Limits::new(self.time_limit, self.jury.problem.memory_mb << 20);
-        let allowed = executable
-            .program()
-            .map_or(stated, |program| program.allowance(stated));
-        let memory = self
-            .settings
-            .memory_mb
-            .map_or(allowed.memory, |megabytes| megabytes << 20);
+        let allowed = executable.program().map_or(stated, |program| program.allowance(stated));
+        let memory = self.settings.memory_mb.map_or(allowed.memory, |megabytes| megabytes << 20);
         Limits::new(self.settings.time_limit.unwrap_or(allowed.cpu), memory)
     }
 
@@ -163,19 +133,17 @@ impl Hunt<'_> {
         solutions: &[ProgramRef],
         judge: impl FnOnce(&[Entrant]) -> Result<Vec<Outcome>>,
     ) -> Result<Vec<Outcome>> {
-        let admissions = parallel::map(self.settings.jobs, solutions, |solution| {
-            self.admit(solution)
-        });
+        let admissions =
+            parallel::map(self.settings.jobs, solutions, |solution| self.admit(solution));
         let (mut entrants, mut refused) = (Vec::new(), Vec::new());
         for admission in admissions.into_iter().collect::<Result<Vec<_>>>()? {
             refused.push(match admission {
                 Admission::Entered(entrant) => {
                     let warnings = entrant.notes().into_iter();
                     warnings.for_each(|warning| {
-                        self.observer
-                            .warn(&format!("{}: {warning}", entrant.source.name))
+                        self.observer.warn(&format!("{}: {warning}", entrant.source.name))
                     });
-                    entrants.push(entrant);
+                    entrants.push(*entrant);
                     None
                 }
                 Admission::Refused(outcome) => {
@@ -184,43 +152,25 @@ impl Hunt<'_> {
                 }
             });
         }
-        let mut judged = if entrants.is_empty() {
-            Vec::new()
-        } else {
-            judge(&entrants)?
-        }
-        .into_iter();
-        Ok(refused
-            .into_iter()
-            .filter_map(|outcome| outcome.or_else(|| judged.next()))
-            .collect())
+        let mut judged =
+            if entrants.is_empty() { Vec::new() } else { judge(&entrants)? }.into_iter();
+        Ok(refused.into_iter().filter_map(|outcome| outcome.or_else(|| judged.next())).collect())
     }
 
     /// Samples, tests and corpus, the shortest first.
     pub fn stored(&self) -> Result<Stored> {
         self.observer.working_on("reading the corpus");
-        let mut stored = self
-            .jury
-            .corpus_questions(self.corpus, self.settings.jobs)?;
-        stored
-            .complaints
-            .iter()
-            .for_each(|complaint| self.observer.warn(complaint));
+        let mut stored = self.jury.corpus_questions(self.corpus, self.settings.jobs)?;
+        stored.complaints.iter().for_each(|complaint| self.observer.warn(complaint));
         stored.questions.splice(..0, self.official.iter().cloned());
-        stored
-            .questions
-            .sort_by_key(|question| question.case.text.len());
+        stored.questions.sort_by_key(|question| question.case.text.len());
         Ok(stored)
     }
 
     /// Replays and generates until each solution has failed or the budget is spent.
     pub fn search(&self, solutions: &[ProgramRef]) -> Result<Vec<Outcome>> {
         self.with_entrants(solutions, |entrants| {
-            let stored = if self.settings.replay {
-                self.stored()?
-            } else {
-                Stored::default()
-            };
+            let stored = if self.settings.replay { self.stored()? } else { Stored::default() };
             let mut outcomes = self.search_among(entrants, &stored.questions)?;
             outcomes
                 .iter_mut()
@@ -234,13 +184,10 @@ impl Hunt<'_> {
         if streams.is_empty() && !self.jury.problem.no_input {
             const ADVICE: &str = "give --spec or --generator";
             if stored.is_empty() {
-                return Err(Error::usage(format!(
-                    "there are no inputs to try; {ADVICE}"
-                )));
+                return Err(Error::usage(format!("there are no inputs to try; {ADVICE}")));
             }
-            self.observer.warn(&format!(
-                "only the stored cases can be tried; for new ones {ADVICE}"
-            ));
+            self.observer
+                .warn(&format!("only the stored cases can be tried; for new ones {ADVICE}"));
         }
         let is_timed = self.settings.cases.is_none()
             && entrants.iter().any(|e| e.is_outside() && !e.sanitized);
@@ -253,18 +200,11 @@ impl Hunt<'_> {
             for (index, mut card) in sweep.advance()? {
                 card.outcome.interrupted = card.failure.is_none() && interrupt::requested();
                 self.refuse_empty_pass(&card)?;
-                outcomes.push((
-                    index,
-                    self.conclude(&entrants[index], card, Finish::ShrinkAndSave)?
-                        .0,
-                ));
+                outcomes
+                    .push((index, self.conclude(&entrants[index], card, Finish::ShrinkAndSave)?.0));
             }
         }
-        self.jury
-            .supply
-            .repetition()
-            .iter()
-            .for_each(|warning| self.observer.warn(warning));
+        self.jury.supply.repetition().iter().for_each(|warning| self.observer.warn(warning));
         outcomes.sort_by_key(|&(index, _)| index);
         Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
     }
@@ -272,18 +212,13 @@ impl Hunt<'_> {
     /// A pass that rests on no comparison at all would be a false verdict.
     pub fn refuse_empty_pass(&self, card: &Scorecard) -> Result<()> {
         let outcome = &card.outcome;
-        let compared = outcome
-            .sizes
-            .values()
-            .chain([&outcome.replayed])
-            .any(|tally| tally.compared > 0);
+        let compared =
+            outcome.sizes.values().chain([&outcome.replayed]).any(|tally| tally.compared > 0);
         let only_large = matches!(self.settings.size, Some(SizeClass::Medium | SizeClass::Max));
         if card.failure.is_some() || outcome.interrupted || compared {
             Ok(())
         } else if outcome.cases == 0 {
-            Err(Error::usage(
-                "no valid input could be generated, so nothing was judged",
-            ))
+            Err(Error::usage("no valid input could be generated, so nothing was judged"))
         } else if only_large || self.jury.answers_in_process() {
             Ok(())
         } else {
@@ -305,11 +240,9 @@ impl Hunt<'_> {
         }
         self.with_entrants(solutions, |entrants| {
             let cards = parallel::map(self.settings.jobs, entrants, |entrant| {
-                self.observer
-                    .working_on(&format!("running {}", entrant.source.name));
+                self.observer.working_on(&format!("running {}", entrant.source.name));
                 let mut card = Scorecard::default();
-                card.examine(self.jury, entrant, &stored.questions)
-                    .map(|()| card)
+                card.examine(self.jury, entrant, &stored.questions).map(|()| card)
             });
             let conclude = |(entrant, card): (&Entrant, Result<Scorecard>)| {
                 let card = card?;
@@ -324,19 +257,15 @@ impl Hunt<'_> {
 
     /// Those of a folder's own programs that can run here; the others are named in a warning.
     pub fn runnable(&self, programs: &[ProgramRef]) -> Result<Vec<ProgramRef>> {
-        let builds = parallel::map(self.settings.jobs, programs, |program| {
-            self.admit(program).map(drop)
-        });
+        let builds =
+            parallel::map(self.settings.jobs, programs, |program| self.admit(program).map(drop));
         let mut runnable = Vec::new();
         for (program, build) in programs.iter().zip(builds) {
             match build {
                 Ok(()) => runnable.push(program.clone()),
                 Err(Error::Usage(why) | Error::MissingToolchain(why)) => {
-                    let why = why
-                        .strip_prefix(&format!("{}: ", program.name))
-                        .unwrap_or(&why);
-                    self.observer
-                        .warn(&format!("{} is skipped: {why}", program.name));
+                    let why = why.strip_prefix(&format!("{}: ", program.name)).unwrap_or(&why);
+                    self.observer.warn(&format!("{} is skipped: {why}", program.name));
                 }
                 Err(error) => return Err(error),
             }

@@ -59,12 +59,8 @@ impl Plan {
 
     /// The used share of the budget after `elapsed`.
     pub fn progress(&self, elapsed: Duration) -> f64 {
-        let of_cases = self
-            .cases
-            .map_or(0.0, |cases| (self.issued as f64 / cases as f64).min(1.0));
-        let of_time = self
-            .time
-            .map_or(0.0, |time| elapsed.div_duration_f64(time).min(1.0));
+        let of_cases = self.cases.map_or(0.0, |cases| (self.issued as f64 / cases as f64).min(1.0));
+        let of_time = self.time.map_or(0.0, |time| elapsed.div_duration_f64(time).min(1.0));
         of_cases.max(of_time)
     }
 
@@ -80,10 +76,7 @@ impl Plan {
         let lane = &mut self.lanes[index];
         lane.issued += 1;
         lane.running += 1;
-        Some(Ticket {
-            stream: lane.stream,
-            nth: lane.issued - 1,
-        })
+        Some(Ticket { stream: lane.stream, nth: lane.issued - 1 })
     }
 
     pub fn finish(&mut self, ticket: Ticket, took: Duration) {
@@ -104,8 +97,7 @@ impl Plan {
             Some(_) => self.issued / 2,
             None => self.issued,
         };
-        self.lane_of(Stream::Sized(schedule(position).0))
-            .unwrap_or(0)
+        self.lane_of(Stream::Sized(schedule(position).0)).unwrap_or(0)
     }
 
     fn by_time(&self) -> usize {
@@ -138,9 +130,7 @@ pub fn generated_cases<'a>(
     let mut streams = jury.streams(settings.size);
     streams.retain(|&stream| stream != Stream::Mutated);
     if streams.is_empty() {
-        return Err(Error::usage(
-            "there is nothing to generate from; give --spec or --generator",
-        ));
+        return Err(Error::usage("there is nothing to generate from; give --spec or --generator"));
     }
     let mut plan = Plan::new(&streams, settings);
     Ok(move || {
@@ -149,17 +139,10 @@ pub fn generated_cases<'a>(
         }
         let tickets = std::iter::from_fn(|| plan.next(Duration::ZERO)).take(MOST_MISSES);
         let mut cases = tickets.map(|ticket| {
-            jury.generate(
-                settings.seed,
-                ticket.stream,
-                settings.shard.index(ticket.nth),
-            )
+            jury.generate(settings.seed, ticket.stream, settings.shard.index(ticket.nth))
         });
-        let missed = || {
-            Err(Error::usage(format!(
-                "none of {MOST_MISSES} tries gave a valid input"
-            )))
-        };
+        let missed =
+            || Err(Error::usage(format!("none of {MOST_MISSES} tries gave a valid input")));
         cases.find_map(Result::transpose).unwrap_or_else(missed)
     })
 }
@@ -174,10 +157,7 @@ fn weight(stream: Stream) -> f64 {
 }
 
 fn is_heavy(stream: Stream) -> bool {
-    matches!(
-        stream,
-        Stream::Sized(SizeClass::Medium | SizeClass::Max) | Stream::Slow
-    )
+    matches!(stream, Stream::Sized(SizeClass::Medium | SizeClass::Max) | Stream::Slow)
 }
 
 #[cfg(test)]
@@ -205,25 +185,18 @@ mod tests {
 
     #[test]
     fn a_number_of_cases_follows_the_schedule() {
-        let mut plan = Plan::new(
-            &SizeClass::ALL.map(Stream::Sized),
-            &settings(None, Some(2000)),
-        );
+        let mut plan = Plan::new(&SizeClass::ALL.map(Stream::Sized), &settings(None, Some(2000)));
         let tickets: Vec<Ticket> = std::iter::from_fn(|| plan.next(Duration::MAX)).collect();
-        let scheduled = (0..2000).map(schedule).map(|(class, nth)| Ticket {
-            stream: Stream::Sized(class),
-            nth,
-        });
+        let scheduled = (0..2000)
+            .map(schedule)
+            .map(|(class, nth)| Ticket { stream: Stream::Sized(class), nth });
         assert_eq!(tickets, scheduled.collect::<Vec<_>>());
     }
 
     #[test]
     fn large_inputs_neither_starve_small_ones_nor_go_untried() {
         let budget = Duration::from_secs(10);
-        let mut plan = Plan::new(
-            &SizeClass::ALL.map(Stream::Sized),
-            &settings(Some(budget), None),
-        );
+        let mut plan = Plan::new(&SizeClass::ALL.map(Stream::Sized), &settings(Some(budget), None));
         let mut elapsed = Duration::ZERO;
         while let Some(ticket) = plan.next(elapsed) {
             let took = Duration::from_millis(if is_heavy(ticket.stream) { 500 } else { 1 });
@@ -231,12 +204,7 @@ mod tests {
             elapsed += took;
         }
         for lane in &plan.lanes {
-            assert!(
-                (1.4..3.5).contains(&lane.spent),
-                "{:?}: {}",
-                lane.stream,
-                lane.spent
-            );
+            assert!((1.4..3.5).contains(&lane.spent), "{:?}: {}", lane.stream, lane.spent);
         }
     }
 }

@@ -37,12 +37,10 @@ impl Gate<'_> {
         let result = if self.stopped || Instant::now() >= self.deadline {
             Ok(Probe::Stop)
         } else {
-            validity
-                .refusal(&case.text)
-                .and_then(|refusal| match refusal {
-                    Some(_) => Ok(Probe::Invalid),
-                    None => (self.test)(case),
-                })
+            validity.refusal(&case.text).and_then(|refusal| match refusal {
+                Some(_) => Ok(Probe::Invalid),
+                None => (self.test)(case),
+            })
         };
         let probe = match result {
             Ok(probe) => probe,
@@ -72,24 +70,12 @@ impl Hunt<'_> {
     /// The simplest input found that `test` fails on, starting from one that it does.
     pub(super) fn reduce(&self, start: &str, budget: Duration, test: &mut Test) -> Result<Reduced> {
         let deadline = Instant::now() + budget;
-        let mut gate = Gate {
-            hunt: self,
-            deadline,
-            test,
-            error: None,
-            stopped: false,
-        };
+        let mut gate = Gate { hunt: self, deadline, test, error: None, stopped: false };
         let text = match &self.jury.validity.spec {
             Some(spec) => self.reduce_by_spec(spec, start, &mut gate)?,
             None => self.reduce_without_spec(start, &mut gate),
         };
-        gate.error.map_or(
-            Ok(Reduced {
-                text,
-                cut_short: gate.stopped,
-            }),
-            Err,
-        )
+        gate.error.map_or(Ok(Reduced { text, cut_short: gate.stopped }), Err)
     }
 
     fn reduce_by_spec(&self, spec: &Spec, start: &str, gate: &mut Gate) -> Result<String> {
@@ -97,9 +83,7 @@ impl Hunt<'_> {
         let narrowed = self.jury.supply.narrowed.iter();
         let read = |spec: &Spec| Some((Generator::new(spec).ok()?, spec.read(start).ok()?));
         let Some((generator, input)) = narrowed.chain([spec]).find_map(read) else {
-            return Err(Error::Internal(
-                "a failing input does not fit its spec".to_owned(),
-            ));
+            return Err(Error::Internal("a failing input does not fit its spec".to_owned()));
         };
         let mut test = |input: &crate::spec::Input| gate.offer(Case::parsed(input.clone(), step()));
         let shrunk = shrink::shrink(&generator, input, self.settings.seed, &mut test);
@@ -117,9 +101,7 @@ impl Hunt<'_> {
         let mut examples: Vec<String> = self.official.iter().map(|q| q.case.text.clone()).collect();
         for index in 0..count {
             let is_late = self.settings.cases.is_none() && started.elapsed() > patience;
-            let generated = self
-                .jury
-                .generate(self.settings.seed, Stream::Program, index);
+            let generated = self.jury.generate(self.settings.seed, Stream::Program, index);
             let (Ok(Some(case)), false) = (generated, is_late || Instant::now() >= gate.deadline)
             else {
                 break;
@@ -141,33 +123,20 @@ impl Hunt<'_> {
 
     /// Turns a failure of the reference into an error that shows a small input for it.
     pub fn blame(&self, error: Error) -> Error {
-        let Error::Reference {
-            mut how,
-            at_random,
-            input,
-        } = error
-        else {
+        let Error::Reference { mut how, at_random, input } = error else {
             return error;
         };
-        self.observer
-            .working_on("shrinking a failure of the reference");
+        self.observer.working_on("shrinking a failure of the reference");
         let mut test = |case: Case| {
             let effort = crate::problem::Effort::Quick;
-            let result = self
-                .jury
-                .reference_answer(&case, effort)
-                .and_then(|answer| {
-                    let repeats = answer.iter().cycle().take(if at_random { 6 } else { 0 });
-                    repeats
-                        .into_iter()
-                        .try_for_each(|answer| self.jury.must_repeat(&case, answer, effort))
-                });
+            let result = self.jury.reference_answer(&case, effort).and_then(|answer| {
+                let repeats = answer.iter().cycle().take(if at_random { 6 } else { 0 });
+                repeats
+                    .into_iter()
+                    .try_for_each(|answer| self.jury.must_repeat(&case, answer, effort))
+            });
             match result {
-                Err(Error::Reference {
-                    how: now,
-                    at_random: kind,
-                    ..
-                }) if kind == at_random => {
+                Err(Error::Reference { how: now, at_random: kind, .. }) if kind == at_random => {
                     how = now;
                     Ok(Probe::Fails)
                 }
@@ -175,13 +144,7 @@ impl Hunt<'_> {
             }
         };
         let budget = self.settings.shrink_time;
-        let input = self
-            .reduce(&input, budget, &mut test)
-            .map_or(input, |reduced| reduced.text);
-        Error::Reference {
-            how,
-            at_random,
-            input,
-        }
+        let input = self.reduce(&input, budget, &mut test).map_or(input, |reduced| reduced.text);
+        Error::Reference { how, at_random, input }
     }
 }

@@ -18,33 +18,21 @@ impl Rerun {
     pub fn command(&self, solution: &str, example: &Counterexample) -> Option<String> {
         const LONGEST_PASTED_INPUT: usize = 400;
         let saved = example.saved.as_ref().map(|path| path.to_string_lossy());
-        let operands = self
-            .problem
-            .as_deref()
-            .into_iter()
-            .chain([solution])
-            .chain(saved.as_deref());
+        let operands =
+            self.problem.as_deref().into_iter().chain([solution]).chain(saved.as_deref());
         let mut words = vec![self.program.clone(), "run".to_owned()];
-        words.extend(operands.map(|word| {
-            if word.starts_with('-') {
-                format!("./{word}")
-            } else {
-                word.to_owned()
-            }
-        }));
+        words.extend(
+            operands.map(
+                |word| {
+                    if word.starts_with('-') { format!("./{word}") } else { word.to_owned() }
+                },
+            ),
+        );
         words.extend(saved.is_none().then(|| "-".to_owned()));
         words.extend(self.flags.iter().cloned());
-        let mut command = words
-            .iter()
-            .map(|word| shell_word(word))
-            .collect::<Vec<_>>()
-            .join(" ");
+        let mut command = words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
         if saved.is_none() {
-            let format = example
-                .input
-                .replace('\\', r"\\")
-                .replace('%', "%%")
-                .replace('\n', r"\n");
+            let format = example.input.replace('\\', r"\\").replace('%', "%%").replace('\n', r"\n");
             let dashes = if format.starts_with('-') { "-- " } else { "" };
             command = format!("printf {dashes}{} | {command}", shell_word(&format));
         }
@@ -64,10 +52,7 @@ mod tests {
             problem: Some("p.spec".into()),
             flags: Vec::new(),
         };
-        let example = Counterexample {
-            input: "-1 5%\n$(x)\n".into(),
-            ..Counterexample::default()
-        };
+        let example = Counterexample { input: "-1 5%\n$(x)\n".into(), ..Counterexample::default() };
         assert_eq!(
             rerun.command("-it's; a.py", &example).unwrap(),
             r"printf -- '-1 5%%\n$(x)\n' | counterex run p.spec './-it'\''s; a.py' -"

@@ -25,19 +25,11 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(question: Question, attempt: Attempt) -> Self {
-        Self {
-            verdict: attempt.verdict,
-            question,
-            attempt,
-        }
+        Self { verdict: attempt.verdict, question, attempt }
     }
 
     pub fn flaky(question: Question, attempt: Attempt) -> Self {
-        Self {
-            verdict: Verdict::Flaky,
-            question,
-            attempt,
-        }
+        Self { verdict: Verdict::Flaky, question, attempt }
     }
 }
 
@@ -57,11 +49,7 @@ fn is_resource(verdict: Verdict) -> bool {
 impl Entrant {
     pub fn manner_for(&self, question: &Question) -> Manner {
         let is_short = question.case.text.len() <= LONGEST_WARM_INPUT;
-        if self.is_warm() && is_short {
-            Manner::Fast
-        } else {
-            Manner::Cold
-        }
+        if self.is_warm() && is_short { Manner::Fast } else { Manner::Cold }
     }
 
     pub fn rule(&self, jury: &Jury, question: &Question) -> Result<Ruling> {
@@ -82,11 +70,7 @@ impl Entrant {
             return Ok(self.passed(question, warm));
         }
         let looks_hung = warm.verdict == Verdict::TimeLimit && question.case.is_small();
-        let manner = if looks_hung {
-            Manner::Alone
-        } else {
-            Manner::Cold
-        };
+        let manner = if looks_hung { Manner::Alone } else { Manner::Cold };
         let cold = self.attempt(jury, question, self.limits, manner)?;
         if is_clear {
             self.record_audit(cold.run.wall);
@@ -127,10 +111,7 @@ impl Entrant {
         if cold.verdict == Verdict::Passed {
             return Ok(self.passed(question, cold));
         } else if self.sanitized && is_resource(cold.verdict) && !is_hang {
-            return Ok(Ruling::Passed {
-                run: cold.run,
-                compared: false,
-            });
+            return Ok(Ruling::Passed { run: cold.run, compared: false });
         } else if is_repeat || !self.is_outside() {
             return self.stand(jury, Failure::new(question.clone(), cold));
         }
@@ -187,10 +168,7 @@ impl Entrant {
         let answer = question.answer.as_ref();
         let compared =
             answer.is_some_and(|answer| !(answer.by_stand_in && self.source.is_stand_in()));
-        Ruling::Passed {
-            run: attempt.run,
-            compared,
-        }
+        Ruling::Passed { run: attempt.run, compared }
     }
 
     /// Time enough to learn how slow a slow solution is; one that merely waited gets no more.
@@ -199,10 +177,6 @@ impl Entrant {
             return self.limits;
         }
         let extra = (self.limits.cpu * 2).min(Duration::from_secs(4));
-        Limits {
-            cpu: self.limits.cpu + extra,
-            wall: self.limits.wall + extra,
-            ..self.limits
-        }
+        Limits { cpu: self.limits.cpu + extra, wall: self.limits.wall + extra, ..self.limits }
     }
 }

@@ -33,16 +33,10 @@ impl Mark {
             _ => None,
         };
         match ruling {
-            &Ruling::Passed { compared, .. } => Self {
-                size,
-                compared,
-                passed: true,
-            },
-            Ruling::Failed(failure) => Self {
-                size,
-                compared: failure.question.answer.is_some(),
-                passed: false,
-            },
+            &Ruling::Passed { compared, .. } => Self { size, compared, passed: true },
+            Ruling::Failed(failure) => {
+                Self { size, compared: failure.question.answer.is_some(), passed: false }
+            }
         }
     }
 }
@@ -73,9 +67,7 @@ impl Scorecard {
     }
 
     pub fn record_failure(&mut self, failure: Failure) {
-        self.outcome
-            .failed_cases
-            .push(failure.question.case.origin.to_string());
+        self.outcome.failed_cases.push(failure.question.case.origin.to_string());
         self.failure.get_or_insert(failure);
     }
 
@@ -102,11 +94,7 @@ impl Scorecard {
             let verdict = failure.attempt.verdict;
             self.record_failure(*failure);
             let is_cheap = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-            if is_cheap || !entrant.is_outside() {
-                Ok(())
-            } else {
-                Err(None)
-            }
+            if is_cheap || !entrant.is_outside() { Ok(()) } else { Err(None) }
         });
         self.outcome.elapsed += started.elapsed();
         match result {
@@ -124,10 +112,7 @@ impl Scorecard {
 fn glance(jury: &Jury, entrant: &Entrant, question: &Question) -> Result<Ruling> {
     let attempt = entrant.attempt(jury, question, entrant.limits, entrant.manner_for(question))?;
     Ok(match attempt.verdict {
-        Verdict::Passed => Ruling::Passed {
-            run: attempt.run,
-            compared: question.answer.is_some(),
-        },
+        Verdict::Passed => Ruling::Passed { run: attempt.run, compared: question.answer.is_some() },
         _ => Ruling::Failed(Box::new(Failure::new(question.clone(), attempt))),
     })
 }

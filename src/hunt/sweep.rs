@@ -87,12 +87,7 @@ impl<'a> Sweep<'a> {
             resumed: None,
             last_report: Instant::now(),
         };
-        Self {
-            hunt,
-            entrants,
-            stored,
-            state: Mutex::new(state),
-        }
+        Self { hunt, entrants, stored, state: Mutex::new(state) }
     }
 
     /// Goes on until some solutions are done with, and returns their cards with their positions
@@ -117,12 +112,7 @@ impl<'a> Sweep<'a> {
             state.count(entries);
         }
         let mut done = Vec::new();
-        for (index, seat) in state
-            .seats
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, seat)| !seat.has_left)
-        {
+        for (index, seat) in state.seats.iter_mut().enumerate().filter(|(_, seat)| !seat.has_left) {
             seat.card.outcome.elapsed += started.elapsed();
             if is_over || seat.card.failure.is_some() {
                 seat.has_left = true;
@@ -149,9 +139,8 @@ impl<'a> Sweep<'a> {
 
     fn claim(&self) -> Option<Job> {
         let mut state = lock(&self.state);
-        let seats: Vec<usize> = (0..state.seats.len())
-            .filter(|&seat| !state.seats[seat].has_left)
-            .collect();
+        let seats: Vec<usize> =
+            (0..state.seats.len()).filter(|&seat| !state.seats[seat].has_left).collect();
         if state.paused || seats.is_empty() || interrupt::requested() {
             return None;
         }
@@ -165,21 +154,12 @@ impl<'a> Sweep<'a> {
         state.issued += 1;
         if position == 0 || state.last_report.elapsed() > Duration::from_millis(80) {
             state.last_report = Instant::now();
-            let activity = format!(
-                "{}: {}",
-                self.hunt.jury.problem.name,
-                text::counted(position, "input")
-            );
+            let activity =
+                format!("{}: {}", self.hunt.jury.problem.name, text::counted(position, "input"));
             let share = state.plan.progress(state.search_time());
-            self.hunt
-                .observer
-                .notice(Event::Progress(&activity, Some(share)));
+            self.hunt.observer.notice(Event::Progress(&activity, Some(share)));
         }
-        Some(Job {
-            position,
-            ticket,
-            seats,
-        })
+        Some(Job { position, ticket, seats })
     }
 
     fn run(&self, job: &Job, entries: &mut Vec<Entry>) -> Result<()> {
@@ -192,10 +172,7 @@ impl<'a> Sweep<'a> {
             },
         };
         for &seat in &job.seats {
-            if lock(&self.state).seats[seat]
-                .fails_at
-                .is_some_and(|at| at < job.position)
-            {
+            if lock(&self.state).seats[seat].fails_at.is_some_and(|at| at < job.position) {
                 continue;
             }
             let ruling = self.entrants[seat].rule(jury, &question)?;
@@ -209,20 +186,14 @@ impl<'a> Sweep<'a> {
                 state.paused = true;
                 failure = Some(found);
             }
-            entries.push(Entry {
-                seat,
-                mark,
-                failure,
-            });
+            entries.push(Entry { seat, mark, failure });
         }
         Ok(())
     }
 
     fn generate(&self, Ticket { stream, nth }: Ticket, seats: &[usize]) -> Result<Option<Case>> {
         let (jury, settings) = (self.hunt.jury, self.hunt.settings);
-        let Some(turn) = nth
-            .checked_sub(STRUCTURED_OPENING)
-            .filter(|_| stream == Stream::Slow)
+        let Some(turn) = nth.checked_sub(STRUCTURED_OPENING).filter(|_| stream == Stream::Slow)
         else {
             return jury.generate(settings.seed, stream, settings.shard.index(nth));
         };
@@ -247,10 +218,7 @@ impl<'a> Sweep<'a> {
 
 impl State {
     fn search_time(&self) -> Duration {
-        self.searched
-            + self
-                .resumed
-                .map_or(Duration::ZERO, |resumed| resumed.elapsed())
+        self.searched + self.resumed.map_or(Duration::ZERO, |resumed| resumed.elapsed())
     }
 
     fn hand_in(&mut self, position: u64, entries: Vec<Entry>) {
@@ -262,18 +230,11 @@ impl State {
     }
 
     fn count(&mut self, entries: Vec<Entry>) {
-        for Entry {
-            seat,
-            mark,
-            failure,
-        } in entries
-        {
+        for Entry { seat, mark, failure } in entries {
             let card = &mut self.seats[seat].card;
             if card.failure.is_none() {
                 card.count(mark);
-                failure
-                    .into_iter()
-                    .for_each(|failure| card.record_failure(*failure));
+                failure.into_iter().for_each(|failure| card.record_failure(*failure));
             }
         }
     }
@@ -285,10 +246,7 @@ impl Seat {
         self.card.measure(case, ruling.run());
         if case.origin.is_full_size()
             && let Some(input) = &case.parsed
-            && self
-                .summit
-                .as_ref()
-                .is_none_or(|&(slowest, _)| cpu > slowest)
+            && self.summit.as_ref().is_none_or(|&(slowest, _)| cpu > slowest)
         {
             self.summit = Some((cpu, Arc::new(input.clone())));
         }

@@ -85,9 +85,8 @@ fn without_characters(table: &Table) -> impl Iterator<Item = String> {
     let cells = 0..table.tokens.len();
     let is_string = move |&cell: &Cell| (2..=MAX_STRING).contains(&length(cell));
     cells.clone().filter(is_string).flat_map(move |first| {
-        let alike: Vec<Cell> = (cells.clone())
-            .filter(|&cell| length(cell) == length(first))
-            .collect();
+        let alike: Vec<Cell> =
+            (cells.clone()).filter(|&cell| length(cell) == length(first)).collect();
         let places = 0..if alike[0] == first { length(first) } else { 0 };
         places.flat_map(move |place| {
             let shorten = |edit: &mut Edit| {
@@ -105,9 +104,7 @@ fn without_characters(table: &Table) -> impl Iterator<Item = String> {
             {
                 with_bounds.set(cell, length(first) - 1);
             }
-            with_counts(table, first, shorten)
-                .into_iter()
-                .chain([with_bounds.text()])
+            with_counts(table, first, shorten).into_iter().chain([with_bounds.text()])
         })
     })
 }
@@ -122,12 +119,8 @@ fn with_pairs_changed(table: &Table) -> impl Iterator<Item = String> {
     for (index, &(left, first)) in integers.iter().enumerate() {
         for &(right, second) in &integers[index + 1..] {
             let common = first.abs().min(second.abs());
-            let lowered = [common - 1, common / 2, 1].map(|amount| {
-                (
-                    first - amount * first.signum(),
-                    second - amount * second.signum(),
-                )
-            });
+            let lowered = [common - 1, common / 2, 1]
+                .map(|amount| (first - amount * first.signum(), second - amount * second.signum()));
             // The most that the second can take without gaining a digit.
             let room = 10_i128.pow(second.max(1).ilog10() + 1) - 1 - second;
             let others = [

@@ -26,14 +26,8 @@ pub(super) enum Mend {
 }
 
 impl Mend {
-    pub const ALL: [Self; 6] = [
-        Self::DropRows,
-        Self::Contract,
-        Self::Slide,
-        Self::Leave,
-        Self::Follow,
-        Self::Rank,
-    ];
+    pub const ALL: [Self; 6] =
+        [Self::DropRows, Self::Contract, Self::Slide, Self::Leave, Self::Follow, Self::Rank];
 }
 
 /// Positions from 0, as sorted ranges that do not overlap.
@@ -83,13 +77,8 @@ pub(super) fn cut(view: &View, along: &Dimension, gone: &Positions, mend: Mend) 
     if leaves_a_blank || (along.pointers.is_empty() && mend != Mend::Leave) {
         return None;
     }
-    let mut cut = Cut {
-        view,
-        along,
-        gone,
-        pointers: pointers(view, along),
-        edit: view.table.edit(),
-    };
+    let mut cut =
+        Cut { view, along, gone, pointers: pointers(view, along), edit: view.table.edit() };
     let (targets, doomed) = match mend {
         Mend::Leave | Mend::Slide | Mend::Rank => Default::default(),
         Mend::DropRows => (BTreeMap::new(), cut.rows_that_point_at_the_gone()),
@@ -309,9 +298,7 @@ impl Cut<'_> {
                 going.for_each(|index| self.edit.drop_cell(extent.first_cell + index));
             }
             Items::Characters(_) => {
-                let characters = self.view.table.tokens[extent.first_cell]
-                    .chars()
-                    .enumerate();
+                let characters = self.view.table.tokens[extent.first_cell].chars().enumerate();
                 let kept = characters.filter(|(index, _)| !goes(*index));
                 let kept: String = kept.map(|(_, character)| character).collect();
                 self.edit.set(extent.first_cell, kept);
@@ -324,9 +311,7 @@ impl Cut<'_> {
 fn keep_exactly(dropped: &mut [bool], wanted: usize, from_front: bool) {
     let kept = dropped.iter().filter(|&&gone| !gone).count();
     let restores = kept < wanted;
-    let mut changeable: Vec<_> = (dropped.iter_mut())
-        .filter(|gone| **gone == restores)
-        .collect();
+    let mut changeable: Vec<_> = (dropped.iter_mut()).filter(|gone| **gone == restores).collect();
     if !from_front {
         changeable.reverse();
     }

@@ -52,11 +52,7 @@ const fn linear(times: usize, plus: isize) -> Form {
 
 impl Form {
     pub fn of(self, operand: usize) -> Formula {
-        Formula {
-            form: self,
-            first: operand,
-            second: operand,
-        }
+        Formula { form: self, first: operand, second: operand }
     }
 
     pub fn apply(self, first: usize, second: usize) -> Option<usize> {
@@ -78,11 +74,7 @@ impl Formula {
     }
 
     pub fn map(self, operand: impl Fn(usize) -> usize) -> Self {
-        Self {
-            form: self.form,
-            first: operand(self.first),
-            second: operand(self.second),
-        }
+        Self { form: self.form, first: operand(self.first), second: operand(self.second) }
     }
 
     /// The positions of `operand` that item `item` belongs to, where the operands are as given.
@@ -102,9 +94,6 @@ impl Formula {
             Form::Product => (item.checked_div(second), item.checked_rem(second)),
             Form::PowerOfTwo { .. } | Form::Pairs => (None, None),
         };
-        [
-            of_first.filter(|_| operand == self.first),
-            of_second.filter(|_| operand == self.second),
-        ]
+        [of_first.filter(|_| operand == self.first), of_second.filter(|_| operand == self.second)]
     }
 }

@@ -110,20 +110,13 @@ impl Row {
 
     fn column(&self, tokens: &[&str], place: usize) -> Column {
         let stride = match self.tail {
-            Tail::Counted(Formula {
-                form: Form::Linear { times, .. },
-                ..
-            }) => times,
+            Tail::Counted(Formula { form: Form::Linear { times, .. }, .. }) => times,
             _ => 1,
         };
         let hash = |hash: u64, byte| hash.wrapping_mul(257).wrapping_add(u64::from(byte));
         Column {
             row: self.id,
-            tag: if self.tagged && place > 0 {
-                tokens[0].bytes().fold(1, hash)
-            } else {
-                0
-            },
+            tag: if self.tagged && place > 0 { tokens[0].bytes().fold(1, hash) } else { 0 },
             place: match place.checked_sub(self.singles) {
                 Some(index) if !self.tagged => self.singles + index % stride,
                 _ => place,
@@ -162,12 +155,7 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(table: &'a Table<'a>) -> Self {
-        Self {
-            table,
-            line: 0,
-            rows: Vec::new(),
-            loose_lines: 0,
-        }
+        Self { table, line: 0, rows: Vec::new(), loose_lines: 0 }
     }
 
     pub fn remaining(&self) -> usize {
@@ -217,10 +205,7 @@ impl<'a> Cursor<'a> {
         }
         if let Some(reading) = out {
             let end = self.table.start_of(self.line);
-            let variables = singles.into_iter().map(|cell| Variable {
-                cell,
-                scope: cell + 1..end,
-            });
+            let variables = singles.into_iter().map(|cell| Variable { cell, scope: cell + 1..end });
             reading.variables.extend(variables);
         }
         Some(())

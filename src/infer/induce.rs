@@ -17,12 +17,7 @@ const COST_MARGIN: f64 = 1.6;
 /// Likeliest first. Lines of any width fit every text, so there is always one.
 pub(super) fn grammars(tables: &[Table]) -> Vec<Grammar> {
     let lines: usize = tables.iter().map(Table::lines).sum();
-    let free_lines = Node::Row(Row {
-        id: 0,
-        singles: 0,
-        tail: Tail::Free,
-        tagged: false,
-    });
+    let free_lines = Node::Row(Row { id: 0, singles: 0, tail: Tail::Free, tagged: false });
     let anything = Grammar(vec![Node::Repeat(Count::UntilEnd, vec![free_lines])]);
     let mut found = Found(vec![(20.0 + 2.0 * lines as f64, anything)]);
     for frame in frames(tables) {
@@ -31,10 +26,7 @@ pub(super) fn grammars(tables: &[Table]) -> Vec<Grammar> {
         frame.search(tables, &mut found, &mut work);
     }
     let ceiling = found.ceiling();
-    (found.0.into_iter())
-        .filter(|(cost, _)| *cost <= ceiling)
-        .map(|(_, grammar)| grammar)
-        .collect()
+    (found.0.into_iter()).filter(|(cost, _)| *cost <= ceiling).map(|(_, grammar)| grammar).collect()
 }
 
 /// Grammars with their costs, cheapest first.
@@ -64,11 +56,7 @@ struct Frame<'a> {
 
 fn frames<'a>(tables: &'a [Table<'a>]) -> Vec<Frame<'a>> {
     let empty = Draft::new(tables.iter().map(Cursor::new).collect());
-    let mut frames = vec![Frame {
-        head: Vec::new(),
-        cases: None,
-        start: empty.clone(),
-    }];
+    let mut frames = vec![Frame { head: Vec::new(), cases: None, start: empty.clone() }];
     let mut add_cases = |head: &Draft<'a>, count: Count, cost: f64| {
         let mut start = head.clone();
         start.cost += cost;
@@ -77,11 +65,7 @@ fn frames<'a>(tables: &'a [Table<'a>]) -> Vec<Frame<'a>> {
             Count::Until(terminator) => !cursor.is_at(terminator),
             Count::Times(_) | Count::UntilEnd => cursor.remaining() > 0,
         });
-        frames.push(Frame {
-            head: std::mem::take(&mut start.nodes),
-            cases: Some(count),
-            start,
-        });
+        frames.push(Frame { head: std::mem::take(&mut start.nodes), cases: Some(count), start });
     };
     if let Some(head) = empty.with_plain_row() {
         for (order, &slot) in head.slots.iter().enumerate() {
@@ -94,11 +78,7 @@ fn frames<'a>(tables: &'a [Table<'a>]) -> Vec<Frame<'a>> {
     if let Some(terminator) = common_terminator(tables) {
         add_cases(&empty, Count::Until(terminator), 1.5);
     }
-    add_cases(
-        &empty,
-        Count::UntilEnd,
-        sections::open_end_cost(tables.len()),
-    );
+    add_cases(&empty, Count::UntilEnd, sections::open_end_cost(tables.len()));
     frames
 }
 

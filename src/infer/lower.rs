@@ -22,11 +22,8 @@ pub(super) fn lower(model: &Model, trial: &mut Trial) -> Progress {
     };
     let (strings, numbers): (Vec<_>, Vec<_>) =
         (view.columns.iter()).partition(|(values, _)| values.is_text);
-    let mut every_number: Vec<Cell> = numbers
-        .iter()
-        .flat_map(|(_, cells)| cells)
-        .copied()
-        .collect();
+    let mut every_number: Vec<Cell> =
+        numbers.iter().flat_map(|(_, cells)| cells).copied().collect();
     every_number.sort_unstable();
 
     for (values, cells) in &numbers {
@@ -37,11 +34,7 @@ pub(super) fn lower(model: &Model, trial: &mut Trial) -> Progress {
         rescale(&[&pair[0].1[..], &pair[1].1].concat(), trial)?;
     }
     rescale(&every_number, trial)?;
-    let every_string: Vec<Cell> = strings
-        .iter()
-        .flat_map(|(_, cells)| cells)
-        .copied()
-        .collect();
+    let every_string: Vec<Cell> = strings.iter().flat_map(|(_, cells)| cells).copied().collect();
     shorten_names(&every_string, trial)?;
     for (values, cells) in &strings {
         simplify_strings(cells, values, trial)?;
@@ -82,13 +75,8 @@ fn accepts_mapped(cells: &[Cell], trial: &mut Trial, units: impl Fn(Number) -> i
 /// The whole, then halves, quarters and so on.
 fn parts(len: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
     let widths = std::iter::successors(Some(len), |&width| (width > 1).then(|| width.div_ceil(2)));
-    (widths.take_while(move |&width| width > 0 && len / width <= MAX_PARTS)).flat_map(
-        move |width| {
-            (0..len)
-                .step_by(width)
-                .map(move |at| at..len.min(at + width))
-        },
-    )
+    (widths.take_while(move |&width| width > 0 && len / width <= MAX_PARTS))
+        .flat_map(move |width| (0..len).step_by(width).map(move |at| at..len.min(at + width)))
 }
 
 /// Sets a column, then ever smaller parts of it, to the lowest value that it seems to allow.
@@ -214,11 +202,7 @@ fn shorten_names(cells: &[Cell], trial: &mut Trial) -> Progress {
     }
     let repeated = places.iter().filter(|(_, cells)| cells.len() > 1);
     for (word, cells) in repeated.take(MAX_PARTS) {
-        let letters = if word.starts_with(char::is_uppercase) {
-            'A'..='F'
-        } else {
-            'a'..='f'
-        };
+        let letters = if word.starts_with(char::is_uppercase) { 'A'..='F' } else { 'a'..='f' };
         for letter in letters {
             if accepts(cells.iter().map(|&cell| (cell, letter)), trial)? {
                 break;

@@ -71,11 +71,7 @@ impl Shape {
         let models = (induce::grammars(&tables).into_iter())
             .map(|grammar| Model::learn(grammar, &tables))
             .collect();
-        Self {
-            examples,
-            models,
-            miniatures: OnceLock::new(),
-        }
+        Self { examples, models, miniatures: OnceLock::new() }
     }
 
     fn miniatures(&self) -> &[String] {
@@ -91,10 +87,7 @@ impl Shape {
     /// The known grammars, unless `text` has much to add to them or does not fit the likeliest.
     fn grammars_with(&self, text: &str) -> Vec<Grammar> {
         let known = self.models.iter().map(|model| model.grammar.clone());
-        let fits = self.models[0]
-            .grammar
-            .loose_lines(&Table::new(text))
-            .is_some();
+        let fits = self.models[0].grammar.loose_lines(&Table::new(text)).is_some();
         if fits && self.examples.len() >= ENOUGH_EXAMPLES {
             return known.collect();
         }

@@ -22,9 +22,8 @@ impl Number {
             return None;
         }
         let mut digits = whole.chars().chain(fraction.chars());
-        let size = digits.try_fold(0, |size, digit| {
-            Some(size * 10 + i128::from(digit.to_digit(10)?))
-        })?;
+        let size =
+            digits.try_fold(0, |size, digit| Some(size * 10 + i128::from(digit.to_digit(10)?)))?;
         let is_negative = unsigned.len() < token.len();
         (size != 0 || !is_negative).then_some(Self {
             units: if is_negative { -size } else { size },

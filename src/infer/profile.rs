@@ -150,11 +150,7 @@ impl Profile {
         for (column, values) in &mut columns {
             values.is_text |= lengths.contains_key(column);
         }
-        Self {
-            columns,
-            pointers: pointers(&relations),
-            lengths,
-        }
+        Self { columns, pointers: pointers(&relations), lengths }
     }
 }
 
@@ -168,11 +164,6 @@ fn pointers(relations: &BTreeMap<(Column, Column), Relation>) -> BTreeMap<(Colum
     let ties = relations.iter().filter(|((_, column), relation)| {
         (relation.fit()).is_some_and(|fit| fit >= 0.97 * best_fits[column])
     });
-    ties.map(|(&pair, relation)| {
-        (
-            pair,
-            i128::from(!relation.has_zero || relation.reaches_size),
-        )
-    })
-    .collect()
+    ties.map(|(&pair, relation)| (pair, i128::from(!relation.has_zero || relation.reaches_size)))
+        .collect()
 }

@@ -137,10 +137,7 @@ impl<'a> Draft<'a> {
             formulas.extend(UNARY_FORMS.map(|(form, cost)| (form.of(first), cost + reuse)));
             for &second in &slots[order + 1..] {
                 formulas.extend(BINARY_FORMS.map(|(form, cost)| {
-                    let formula = Formula {
-                        second,
-                        ..form.of(first)
-                    };
+                    let formula = Formula { second, ..form.of(first) };
                     (formula, cost + reuse)
                 }));
             }
@@ -168,10 +165,7 @@ impl<'a> Draft<'a> {
             tokens => Some(tokens.len()),
         };
         let first = side(self.cursors.first()?).filter(|&side| side >= 4)?;
-        self.cursors
-            .iter()
-            .all(|cursor| side(cursor) == Some(first))
-            .then_some(first)
+        self.cursors.iter().all(|cursor| side(cursor) == Some(first)).then_some(first)
     }
 
     /// Bodies of one to three rows, repeated `count` times.
@@ -201,10 +195,7 @@ impl<'a> Draft<'a> {
             });
             let choices: Vec<_> = choices.collect::<Option<_>>().unwrap_or_default();
             if let [only] = choices.as_slice() {
-                bodies.extend(
-                    only.iter()
-                        .map(|(row, cost)| (vec![Node::Row(*row)], *cost)),
-                );
+                bodies.extend(only.iter().map(|(row, cost)| (vec![Node::Row(*row)], *cost)));
             } else if choices.first().is_some_and(|rows| !rows.is_empty()) {
                 let rows = choices.iter().map(|rows| Node::Row(rows[0].0));
                 let cost: f64 = choices.iter().map(|rows| rows[0].1).sum();
@@ -261,12 +252,7 @@ impl<'a> Draft<'a> {
         let (Some(narrowest), Some(widest)) = (widths().min(), widths().max()) else {
             return Vec::new();
         };
-        let free = Row {
-            id,
-            singles: 0,
-            tail: Tail::Free,
-            tagged: false,
-        };
+        let free = Row { id, singles: 0, tail: Tail::Free, tagged: false };
         let lines_per_tag = lines_per_tag(lines).unwrap_or(0);
         let mut rows = vec![(free, 4.0 + 0.1 * lines.len() as f64)];
         if narrowest == widest {
@@ -298,11 +284,7 @@ impl<'a> Draft<'a> {
                 let is_split =
                     singles > 0 && matches!(formula.form, Form::Linear { plus: ..0, .. });
                 if widest > singles && !is_split && lines.iter().all(explains) {
-                    let array = Row {
-                        singles,
-                        tail: Tail::Counted(formula),
-                        ..free
-                    };
+                    let array = Row { singles, tail: Tail::Counted(formula), ..free };
                     arrays.push((array, 0.4 + 0.4 * singles as f64 + cost));
                 }
             }

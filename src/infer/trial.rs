@@ -103,9 +103,7 @@ impl<'a> Trial<'a> {
             let pairs =
                 (candidate.split_ascii_whitespace()).zip(self.best.split_ascii_whitespace());
             let mut orders = pairs.map(|(new, old)| compare_tokens(new, old));
-            orders
-                .find(|order| order.is_ne())
-                .unwrap_or(Ordering::Equal)
+            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         };
         let order = size(candidate).cmp(&size(&self.best));
         // Lenient validators accept an empty input, which no statement does.

@@ -23,11 +23,7 @@ pub(super) fn trim(model: &Model, trial: &mut Trial) -> Progress {
         let Some(view) = View::new(model, &text) else {
             break;
         };
-        while let Some(dimension) = view
-            .dimensions
-            .get(index)
-            .filter(|_| idle < IDLE_DIMENSIONS)
-        {
+        while let Some(dimension) = view.dimensions.get(index).filter(|_| idle < IDLE_DIMENSIONS) {
             if trimmer.shorten(&view, dimension, trial)? {
                 idle = 0;
                 continue 'reread;
@@ -49,10 +45,7 @@ struct Trimmer {
 
 impl Trimmer {
     fn new() -> Self {
-        Self {
-            width: None,
-            mends: Mend::ALL.map(|mend| (mend, Some(0))),
-        }
+        Self { width: None, mends: Mend::ALL.map(|mend| (mend, Some(0))) }
     }
 
     fn shorten(&mut self, view: &View, dimension: &Dimension, trial: &mut Trial) -> Progress {
@@ -60,11 +53,7 @@ impl Trimmer {
         if self.width.is_none() {
             // Short inputs first: they run fast, and one that fails saves every step in between.
             let doubling = std::iter::successors(Some(1_usize), |kept| kept.checked_mul(2));
-            for kept in [0]
-                .into_iter()
-                .chain(doubling)
-                .take_while(|&kept| kept < len)
-            {
+            for kept in [0].into_iter().chain(doubling).take_while(|&kept| kept < len) {
                 for part in [0..kept, len - kept..len] {
                     if self.cuts(view, dimension, &Positions::all_but(part, len), trial)? {
                         return Ok(true);
@@ -91,11 +80,7 @@ impl Trimmer {
                     return Ok(true);
                 }
             }
-            width = if width <= 3 {
-                width - 1
-            } else {
-                width.div_ceil(2)
-            };
+            width = if width <= 3 { width - 1 } else { width.div_ceil(2) };
         }
         for second in (2..len).filter(|_| len <= SHORT) {
             for first in 0..second - 1 {

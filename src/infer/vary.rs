@@ -58,18 +58,9 @@ impl Dice {
 /// Removes a few positions of some dimension.
 pub(super) fn cut_at_random(view: &View, dice: &mut Dice) -> Option<String> {
     let dimension = dice.pick(&view.dimensions).filter(|found| found.len > 0)?;
-    let width = if dice.one_in(3) {
-        1 + dice.below(dimension.len - 1)
-    } else {
-        1
-    };
+    let width = if dice.one_in(3) { 1 + dice.below(dimension.len - 1) } else { 1 };
     let start = dice.below(dimension.len - width + 1);
-    cut_somehow(
-        view,
-        dimension,
-        &Positions::within(start..start + width),
-        dice,
-    )
+    cut_somehow(view, dimension, &Positions::within(start..start + width), dice)
 }
 
 fn cut_somehow(
@@ -110,11 +101,8 @@ pub(super) fn grow(view: &View, dice: &mut Dice) -> Option<String> {
         edit.set(counter, dimension.len.checked_add(1)?);
     }
     // A tree's new edge and a permutation's new entry must name the new position.
-    let bases: BTreeMap<Cell, i128> = if dice.one_in(3) {
-        BTreeMap::new()
-    } else {
-        dimension.pointers.iter().copied().collect()
-    };
+    let bases: BTreeMap<Cell, i128> =
+        if dice.one_in(3) { BTreeMap::new() } else { dimension.pointers.iter().copied().collect() };
     let newest = |cells: std::ops::Range<Cell>| {
         let (&cell, base) = bases.range(cells).next_back()?;
         Some((cell, dimension.len as i128 + base))
@@ -140,10 +128,7 @@ pub(super) fn grow(view: &View, dice: &mut Dice) -> Option<String> {
                     |(_, position)| position.to_string(),
                 );
                 let last = cell + count - 1;
-                edit.set(
-                    last,
-                    edit.get(last).to_owned() + &format!(" {copy}").repeat(copies),
-                );
+                edit.set(last, edit.get(last).to_owned() + &format!(" {copy}").repeat(copies));
             }
             // A pair of neighbours may be a pair of brackets.
             Items::Characters(_) if extent.length.is_none() => {
@@ -164,9 +149,7 @@ pub(super) fn grow(view: &View, dice: &mut Dice) -> Option<String> {
     for (lines, end, copies) in copied_lines {
         let cells = view.table.start_of(lines.start)..view.table.start_of(lines.end);
         let mut copy = view.table.edit();
-        cells
-            .clone()
-            .for_each(|cell| copy.set(cell, edit.get(cell)));
+        cells.clone().for_each(|cell| copy.set(cell, edit.get(cell)));
         if let Some((cell, position)) = newest(cells) {
             copy.set(cell, position);
         }
@@ -177,11 +160,7 @@ pub(super) fn grow(view: &View, dice: &mut Dice) -> Option<String> {
 
 /// Changes one value, one column or every column.
 pub(super) fn change_values(view: &View, dice: &mut Dice) -> Option<String> {
-    let mut painter = Painter {
-        view,
-        edit: view.table.edit(),
-        ranges: pointer_ranges(view),
-    };
+    let mut painter = Painter { view, edit: view.table.edit(), ranges: pointer_ranges(view) };
     let (values, cells) = dice.pick(&view.columns)?;
     let (&cell, &other) = (dice.pick(cells)?, dice.pick(cells)?);
     let tokens = &view.table.tokens;
@@ -264,22 +243,18 @@ impl Painter<'_> {
     fn shuffle(&mut self, cells: &[Cell], dice: &mut Dice) {
         let list = |cell: Cell| self.view.owner(cell).map(|item| item.extent);
         for cells in cells.chunk_by(|&first, &second| list(first) == list(second)) {
-            let mut tokens: Vec<&str> = cells
-                .iter()
-                .map(|&cell| self.view.table.tokens[cell])
-                .collect();
+            let mut tokens: Vec<&str> =
+                cells.iter().map(|&cell| self.view.table.tokens[cell]).collect();
             for &cell in cells {
-                self.edit
-                    .set(cell, tokens.swap_remove(dice.below(tokens.len())));
+                self.edit.set(cell, tokens.swap_remove(dice.below(tokens.len())));
             }
         }
     }
 
     fn respell(&mut self, cells: &[Cell], values: &Values, dice: &mut Dice) {
         let alphabet: Vec<char> = values.alphabet.iter().copied().collect();
-        let letters: Vec<char> = (0..2 + dice.below(3))
-            .filter_map(|_| dice.pick(&alphabet).copied())
-            .collect();
+        let letters: Vec<char> =
+            (0..2 + dice.below(3)).filter_map(|_| dice.pick(&alphabet).copied()).collect();
         let uses_words = dice.one_in(3);
         for &cell in cells {
             let old = self.view.table.tokens[cell];

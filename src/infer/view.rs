@@ -14,9 +14,8 @@ pub(super) struct Model {
 
 impl Model {
     pub fn learn(grammar: Grammar, examples: &[Table]) -> Self {
-        let readings: Vec<_> = (examples.iter())
-            .filter_map(|table| Some((table, grammar.read(table)?)))
-            .collect();
+        let readings: Vec<_> =
+            (examples.iter()).filter_map(|table| Some((table, grammar.read(table)?))).collect();
         let profile = Profile::learn(&readings);
         Self { grammar, profile }
     }
@@ -169,9 +168,7 @@ fn add_pointers(
             && !dimensions.contains_key(&variable.cell);
         if !is_mere_neighbour {
             let dimension = dimensions.entry(variable.cell);
-            dimension
-                .or_insert_with(|| dimension_at(table, variable.cell))
-                .pointers = pointers;
+            dimension.or_insert_with(|| dimension_at(table, variable.cell)).pointers = pointers;
         }
     }
 }

@@ -28,11 +28,7 @@ impl Checker {
     /// Without a `convention`, the checker's answer to a right output tells which it follows.
     pub fn new(executable: Executable, args: Vec<String>, convention: Option<Convention>) -> Self {
         let convention = convention.map(OnceLock::from).unwrap_or_default();
-        Self {
-            executable,
-            args,
-            convention,
-        }
+        Self { executable, args, convention }
     }
 
     /// The checker's objection to `output`, if it has one.
@@ -87,13 +83,8 @@ impl Checker {
         let args: Vec<String> = names.chain(self.args.iter().cloned()).collect();
         // Only a cold run leaves its files, and with them an ICPC checker's message.
         let warm = style == Convention::Testlib;
-        let request = Request {
-            args: &args,
-            files: &files,
-            warm,
-            ..Request::new(stdin, part_limits())
-        };
-        self.executable
-            .run_with_log(&request, "feedback/judgemessage.txt")
+        let request =
+            Request { args: &args, files: &files, warm, ..Request::new(stdin, part_limits()) };
+        self.executable.run_with_log(&request, "feedback/judgemessage.txt")
     }
 }

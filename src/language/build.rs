@@ -28,10 +28,7 @@ const SANITIZERS: [&str; 6] = [
 
 /// A judge does not mind leaks. Handling `abort` gives checked containers a stack trace.
 const SANITIZER_OPTIONS: [(&str, &str); 2] = [
-    (
-        "ASAN_OPTIONS",
-        "detect_leaks=0:handle_abort=1:handle_sigill=1:color=never",
-    ),
+    ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:color=never"),
     ("UBSAN_OPTIONS", "print_stacktrace=1:color=never"),
 ];
 
@@ -54,11 +51,8 @@ impl Build<'_> {
         host: Option<&Path>,
     ) -> Result<PathBuf, BuildError> {
         let flags = self.flags();
-        let named = self
-            .options
-            .named_paths()
-            .into_iter()
-            .map(|path| fs::read(path).unwrap_or_default());
+        let named =
+            self.options.named_paths().into_iter().map(|path| fs::read(path).unwrap_or_default());
         let rescue_files = bundle.rescue.iter().flat_map(|rescue| &rescue.files);
         let key = (bundle.key().with(self.tools.identity()).with(named))
             .with(self.command(bundle, &flags, host, &Rescue::default()))
@@ -103,13 +97,7 @@ impl Build<'_> {
         if self.sanitizes() {
             flags.extend(SANITIZERS.map(String::from));
         }
-        flags.extend(
-            self.options
-                .flags
-                .iter()
-                .filter(|flag| self.understands(flag))
-                .cloned(),
-        );
+        flags.extend(self.options.flags.iter().filter(|flag| self.understands(flag)).cloned());
         if self.is_c() && !flags.iter().any(|flag| flag.starts_with("-fsanitize")) {
             // As on the judge, and it halves the time to start.
             flags.push("-static".into());
@@ -124,9 +112,7 @@ impl Build<'_> {
                 || flag.contains("++") == (self.language.name == "cpp");
         }
         let is_gcc = |flag: &String| {
-            let starts = [
-                "-std=", "-O", "-D", "-W", "-f", "-m", "-l", "-static", "-include",
-            ];
+            let starts = ["-std=", "-O", "-D", "-W", "-f", "-m", "-l", "-static", "-include"];
             starts.iter().any(|start| flag.starts_with(start))
         };
         !self.language.built_in || !self.options.flags.iter().any(is_gcc)
@@ -141,24 +127,12 @@ impl Build<'_> {
     ) -> Vec<String> {
         let includes = (0..self.options.includes.len()).filter(|_| self.is_c());
         let includes = includes.map(|index| format!("-I{}", bundle::include_folder(index)));
-        let sources = bundle
-            .units
-            .iter()
-            .filter(|unit| unit.is_compiled)
-            .map(|unit| &unit.staged);
+        let sources = bundle.units.iter().filter(|unit| unit.is_compiled).map(|unit| &unit.staged);
         // A library must come after the code that needs it.
-        let (libraries, flags): (Vec<_>, Vec<_>) = flags
-            .iter()
-            .cloned()
-            .partition(|flag| self.is_c() && flag.starts_with("-l"));
+        let (libraries, flags): (Vec<_>, Vec<_>) =
+            flags.iter().cloned().partition(|flag| self.is_c() && flag.starts_with("-l"));
         (self.tools.fill(&self.language.compile, self.language))
-            .fill(
-                "flags",
-                flags
-                    .into_iter()
-                    .chain(includes)
-                    .chain(rescue.flags.iter().cloned()),
-            )
+            .fill("flags", flags.into_iter().chain(includes).chain(rescue.flags.iter().cloned()))
             .fill("host", host.map(Path::to_string_lossy))
             .fill("out", [OUT])
             .fill("main", &bundle.main_class)
@@ -187,13 +161,9 @@ impl Build<'_> {
             let units = bundle.units.iter().map(|unit| (&unit.staged, &unit.mended));
             let files = units.chain(rescue.files.iter().map(|(name, contents)| (name, contents)));
             let compilation = Compilation {
-                head_start: go_library
-                    .as_deref()
-                    .map(|folder| (folder, precompiled::GO_CACHE)),
+                head_start: go_library.as_deref().map(|folder| (folder, precompiled::GO_CACHE)),
                 argv: self.command(bundle, &flags, host, rescue),
-                files: files
-                    .map(|(name, contents)| (name.as_str(), contents.as_str()))
-                    .collect(),
+                files: files.map(|(name, contents)| (name.as_str(), contents.as_str())).collect(),
                 tools: self.tools,
                 access: self.access_with(&readable),
             };
@@ -226,9 +196,7 @@ impl Build<'_> {
             return None;
         }
         let start = ["{compiler}", "-std={standard}", "-pthread"].map(String::from);
-        let compiler = self
-            .tools
-            .fill(&Template::of([&start, flags].concat()), self.language);
+        let compiler = self.tools.fill(&Template::of([&start, flags].concat()), self.language);
         precompiled::header(
             self.cache,
             self.tools,
@@ -245,19 +213,10 @@ impl Build<'_> {
             cache::store(entry, &unit.staged, unit.mended.as_bytes())?;
         }
         if self.language.syntax == Syntax::JavaScript {
-            cache::store(
-                &entry.join(OUT),
-                "prelude.cjs",
-                hosts::NODE_PRELUDE.as_bytes(),
-            )?;
+            cache::store(&entry.join(OUT), "prelude.cjs", hosts::NODE_PRELUDE.as_bytes())?;
         }
         // For scripts that look for their input beside themselves.
-        for name in bundle
-            .files
-            .inputs
-            .iter()
-            .filter(|name| !name.contains('/'))
-        {
+        for name in bundle.files.inputs.iter().filter(|name| !name.contains('/')) {
             let _name_taken = std::os::unix::fs::symlink("/dev/stdin", entry.join(ROOT).join(name));
         }
         Ok(())
@@ -280,9 +239,8 @@ impl Build<'_> {
         }
         let warnings = self.warnings(&bundle, entry);
         if self.options.strict && !warnings.is_empty() {
-            let lines = warnings
-                .iter()
-                .map(|warning| format!("{}: {warning}", bundle.main().shown));
+            let lines =
+                warnings.iter().map(|warning| format!("{}: {warning}", bundle.main().shown));
             return Err(BuildError::Compile(lines.collect::<Vec<_>>().join("\n")));
         }
         let inside = |name: &str| [entry.join(name).display().to_string()];
@@ -328,30 +286,19 @@ impl Build<'_> {
         }
         // Whether `#ifndef ONLINE_JUDGE` and its like removed a call shows in the executable.
         let needs_executable = self.is_c() && !bundle.suspicions.is_empty();
-        let executable = needs_executable
-            .then(|| fs::read(entry.join(OUT).join("program")).ok())
-            .flatten();
+        let executable =
+            needs_executable.then(|| fs::read(entry.join(OUT).join("program")).ok()).flatten();
         let holds = |suspicion: &&Suspicion| {
             let string = [suspicion.string.as_bytes(), b"\0"].concat();
             executable
                 .as_ref()
                 .is_none_or(|bytes| bytes.windows(string.len()).any(|at| at == string))
         };
-        let suspicions = bundle
-            .suspicions
-            .iter()
-            .filter(holds)
-            .map(|suspicion| &suspicion.warning);
-        let rescue = bundle
-            .rescue
-            .iter()
-            .filter(|_| entry.join(RESCUED).exists());
+        let suspicions = bundle.suspicions.iter().filter(holds).map(|suspicion| &suspicion.warning);
+        let rescue = bundle.rescue.iter().filter(|_| entry.join(RESCUED).exists());
         let mut warnings = Vec::new();
-        for warning in bundle
-            .warnings
-            .iter()
-            .chain(suspicions)
-            .chain(rescue.map(|rescue| &rescue.warning))
+        for warning in
+            bundle.warnings.iter().chain(suspicions).chain(rescue.map(|rescue| &rescue.warning))
         {
             if !warnings.contains(warning) {
                 warnings.push(warning.clone());

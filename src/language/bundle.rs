@@ -62,19 +62,11 @@ impl Bundle {
             &std::path::absolute(path).map_err(|error| BuildError::unreadable(path, &error))?;
         let own = detect::extension(path).map(str::to_lowercase);
         let own = own.filter(|extension| language.extensions.contains(extension));
-        let extension = own
-            .as_ref()
-            .or(language.extensions.first())
-            .map_or("txt", String::as_str);
+        let extension = own.as_ref().or(language.extensions.first()).map_or("txt", String::as_str);
         // A fixed name spares compilers the user's, and lets equal sources share a build.
         let mut bundle = Self::default();
-        bundle
-            .add(
-                path,
-                format!("{ROOT}/main_source.{extension}"),
-                language.syntax,
-            )?
-            .is_compiled = true;
+        bundle.add(path, format!("{ROOT}/main_source.{extension}"), language.syntax)?.is_compiled =
+            true;
         bundle.follow(language.syntax, options)?;
         if language.syntax == Syntax::Java {
             bundle.offer_java_classes(options)?;
@@ -92,21 +84,11 @@ impl Bundle {
         let mut bundle = Self::default();
         for path in sources {
             let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
-            bundle
-                .add(path, format!("{ROOT}/{name}"), language.syntax)?
-                .is_compiled = true;
+            bundle.add(path, format!("{ROOT}/{name}"), language.syntax)?.is_compiled = true;
         }
         bundle.units.sort_by_cached_key(|unit| {
-            let stem = unit
-                .path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .to_lowercase();
-            (
-                !matches!(stem.as_str(), "main" | "__main__"),
-                !unit.mended.contains("main"),
-            )
+            let stem = unit.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            (!matches!(stem.as_str(), "main" | "__main__"), !unit.mended.contains("main"))
         });
         bundle.follow(language.syntax, options)?;
         Ok(bundle)
@@ -117,16 +99,9 @@ impl Bundle {
     }
 
     pub(super) fn key(&self) -> Key {
-        let outside = self
-            .outside
-            .iter()
-            .map(|path| fs::read(path).unwrap_or_default());
+        let outside = self.outside.iter().map(|path| fs::read(path).unwrap_or_default());
         Key::new()
-            .with(
-                self.units
-                    .iter()
-                    .flat_map(|unit| [&unit.staged, &unit.mended]),
-            )
+            .with(self.units.iter().flat_map(|unit| [&unit.staged, &unit.mended]))
             .with(outside)
     }
 
@@ -164,20 +139,9 @@ impl Bundle {
                 self.warnings.extend(java.warnings());
             }
         }
-        let shown = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let shown = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let path = path.into();
-        Ok(self.units.push_mut(Unit {
-            staged,
-            shown,
-            original,
-            mended,
-            is_compiled: false,
-            path,
-        }))
+        Ok(self.units.push_mut(Unit { staged, shown, original, mended, is_compiled: false, path }))
     }
 
     fn mend(&mut self, original: &str, syntax: Syntax) -> String {
@@ -209,8 +173,7 @@ impl Bundle {
             let outline = Outline::new(&text, syntax);
             self.suspicions.extend(windows::console_commands(&outline));
             if let Some(mended) = windows::int_main(&outline) {
-                self.warnings
-                    .push("declares `void main()`; a judge wants `int main()`".into());
+                self.warnings.push("declares `void main()`; a judge wants `int main()`".into());
                 return mended;
             }
         }
@@ -219,28 +182,19 @@ impl Bundle {
 
     /// Adds the files that those so far ask for, and so on.
     fn follow(&mut self, syntax: Syntax, options: &BuildOptions) -> Result<(), BuildError> {
-        let home = self
-            .main()
-            .path
-            .parent()
-            .unwrap_or(Path::new("/"))
-            .to_owned();
+        let home = self.main().path.parent().unwrap_or(Path::new("/")).to_owned();
         let mut next = 0;
         while let Some(unit) = self.units.get(next) {
             let (path, staged) = (unit.path.clone(), PathBuf::from(&unit.staged));
             for wanted in neighbours::wanted(&unit.mended, syntax) {
                 if Path::new(&wanted.name).is_absolute() {
-                    self.outside
-                        .extend(options.trusted.then(|| wanted.name.into()));
+                    self.outside.extend(options.trusted.then(|| wanted.name.into()));
                     continue;
                 }
                 // Where to look, where the copy goes, and the folder that it must stay in.
                 let mut places = Vec::new();
                 if !wanted.from_includes_only {
-                    let within = options
-                        .includes
-                        .iter()
-                        .find(|folder| path.starts_with(folder));
+                    let within = options.includes.iter().find(|folder| path.starts_with(folder));
                     let (path, staged) = (path.with_file_name(""), staged.with_file_name(""));
                     places.push((path, staged, within.unwrap_or(&home)));
                 }
@@ -263,33 +217,19 @@ impl Bundle {
                     continue;
                 };
                 if next == 0 && !wanted.conditional && staged.starts_with("src") {
-                    self.warnings
-                        .push(format!("needs {}; a judge takes one file", wanted.name));
+                    self.warnings.push(format!("needs {}; a judge takes one file", wanted.name));
                 }
                 self.add(&found, staged, syntax)?;
             }
             next += 1;
         }
         if syntax == Syntax::C {
-            let outlines: Vec<_> = self
-                .units
-                .iter()
-                .map(|unit| Outline::new(&unit.mended, syntax))
-                .collect();
-            self.rescue = windows::stand_ins(&outlines).map(
-                |windows::StandIns {
-                     files,
-                     flags,
-                     warning,
-                 }| {
-                    Rescue {
-                        files,
-                        flags,
-                        warning,
-                        sources: Vec::new(),
-                    }
-                },
-            );
+            let outlines: Vec<_> =
+                self.units.iter().map(|unit| Outline::new(&unit.mended, syntax)).collect();
+            self.rescue =
+                windows::stand_ins(&outlines).map(|windows::StandIns { files, flags, warning }| {
+                    Rescue { files, flags, warning, sources: Vec::new() }
+                });
         }
         Ok(())
     }
@@ -303,20 +243,14 @@ impl Bundle {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             // Not under `ROOT`, where the main file may have taken this very name.
             sources.push(
-                self.add(&path, format!("{ROOT}/beside/{name}"), Syntax::Java)?
-                    .staged
-                    .clone(),
+                self.add(&path, format!("{ROOT}/beside/{name}"), Syntax::Java)?.staged.clone(),
             );
             names.push(name.into_owned());
         }
         self.main_class = main_class;
         if !sources.is_empty() {
             let warning = format!("needs {}; a judge takes one file", names.join(", "));
-            self.rescue = Some(Rescue {
-                sources,
-                warning,
-                ..Rescue::default()
-            });
+            self.rescue = Some(Rescue { sources, warning, ..Rescue::default() });
         }
         Ok(())
     }
@@ -346,12 +280,6 @@ fn without_coding_line(text: &str) -> String {
     let is_declaration = |line: &str| line.trim_start().starts_with('#') && line.contains("coding");
     let lines = text.split_inclusive('\n').enumerate();
     lines
-        .map(|(index, line)| {
-            if index < 2 && is_declaration(line) {
-                "#\n"
-            } else {
-                line
-            }
-        })
+        .map(|(index, line)| if index < 2 && is_declaration(line) { "#\n" } else { line })
         .collect()
 }

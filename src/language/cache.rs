@@ -37,12 +37,10 @@ impl Key {
     }
 
     pub(super) fn hex(&self) -> String {
-        self.0.clone().finalize()[..16]
-            .iter()
-            .fold(String::new(), |mut hex, byte| {
-                let _ = write!(hex, "{byte:02x}");
-                hex
-            })
+        self.0.clone().finalize()[..16].iter().fold(String::new(), |mut hex, byte| {
+            let _ = write!(hex, "{byte:02x}");
+            hex
+        })
     }
 }
 
@@ -58,16 +56,10 @@ pub(super) struct Cache {
 impl Cache {
     pub(super) fn open(preferred: Option<&Path>) -> Result<Self, BuildError> {
         let usable = |root: &Path| {
-            DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(root)
-                .ok()?;
+            DirBuilder::new().recursive(true).mode(0o700).create(root).ok()?;
             tempfile::tempfile_in(root).ok()?;
             // Paths in the cache go into command lines and Java class paths.
-            root.canonicalize()
-                .ok()
-                .filter(|root| root.to_str().is_some_and(|s| !s.contains(':')))
+            root.canonicalize().ok().filter(|root| root.to_str().is_some_and(|s| !s.contains(':')))
         };
         let (root, temporary) = if let Some(root) = preferred.and_then(usable) {
             (root, None)
@@ -133,10 +125,8 @@ impl Cache {
 
     /// How often this has been called for the key, by any process, this call included.
     pub(super) fn count_miss(&self, key: &Key) -> u64 {
-        let tally = File::options()
-            .create(true)
-            .append(true)
-            .open(self.path(key).with_extension("misses"));
+        let tally =
+            File::options().create(true).append(true).open(self.path(key).with_extension("misses"));
         let counted =
             tally.and_then(|mut tally| tally.write_all(b".").and_then(|()| tally.metadata()));
         counted.map_or(0, |tally| tally.len())
@@ -146,9 +136,7 @@ impl Cache {
         for entry in fs::read_dir(&self.root).into_iter().flatten().flatten() {
             let path = entry.path();
             let dated = fs::metadata(path.join(CONTENTS)).or_else(|_| entry.metadata());
-            let age = dated
-                .ok()
-                .and_then(|dated| dated.modified().ok()?.elapsed().ok());
+            let age = dated.ok().and_then(|dated| dated.modified().ok()?.elapsed().ok());
             if age.is_some_and(|age| age > KEPT_UNUSED) {
                 let _ = fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path));
             }
@@ -202,11 +190,7 @@ fn list(entry: &Path) -> String {
     let mut lines = Vec::new();
     let mut folders = vec![PathBuf::new()];
     while let Some(folder) = folders.pop() {
-        for file in fs::read_dir(entry.join(&folder))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
+        for file in fs::read_dir(entry.join(&folder)).into_iter().flatten().flatten() {
             let name = folder.join(file.file_name());
             match file.metadata() {
                 Ok(about) if about.is_dir() => folders.push(name),
@@ -249,38 +233,24 @@ mod tests {
         let (cache, key) = (Cache::open(None).unwrap(), Key::new());
         store(&cache.path(&key).with_extension("partial"), "half", b"").unwrap();
         assert!(cache.get(&key).is_none());
-        let entry = cache
-            .get_or_make(&key, |entry| store(entry, "whole", b""))
-            .unwrap();
+        let entry = cache.get_or_make(&key, |entry| store(entry, "whole", b"")).unwrap();
         assert_eq!(list(&entry), "0 whole\n");
     }
 
     #[test]
     fn entries_that_nobody_uses_are_removed() {
         let cache = Cache::open(None).unwrap();
-        let [old, new] = ["old", "new"].map(|name| {
-            cache
-                .get_or_make(&Key::new().with([name]), |_| Ok(()))
-                .unwrap()
-        });
+        let [old, new] = ["old", "new"]
+            .map(|name| cache.get_or_make(&Key::new().with([name]), |_| Ok(())).unwrap());
         let long_ago = SystemTime::now() - 2 * KEPT_UNUSED;
-        File::open(old.join(CONTENTS))
-            .unwrap()
-            .set_modified(long_ago)
-            .unwrap();
+        File::open(old.join(CONTENTS)).unwrap().set_modified(long_ago).unwrap();
         cache.prune();
         assert!(!old.exists() && new.exists());
     }
 
     #[test]
     fn keys_tell_where_one_part_ends() {
-        assert_ne!(
-            Key::new().with(["ab", "c"]).hex(),
-            Key::new().with(["a", "bc"]).hex()
-        );
-        assert_ne!(
-            Key::new().with(["a"]).with(["b"]).hex(),
-            Key::new().with(["a", "b"]).hex()
-        );
+        assert_ne!(Key::new().with(["ab", "c"]).hex(), Key::new().with(["a", "bc"]).hex());
+        assert_ne!(Key::new().with(["a"]).with(["b"]).hex(), Key::new().with(["a", "b"]).hex());
     }
 }

@@ -26,18 +26,13 @@ pub(super) fn from_executable(
     let path = &path.canonicalize().map_err(unreadable)?;
     if fs::metadata(path).map_err(unreadable)?.len() > MOST_EXECUTABLE_BYTES {
         let limit = MOST_EXECUTABLE_BYTES >> 20;
-        return Err(BuildError::NotAProgram(format!(
-            "it is larger than the limit of {limit} MiB"
-        )));
+        return Err(BuildError::NotAProgram(format!("it is larger than the limit of {limit} MiB")));
     }
     let saved = fs::read(path).map_err(unreadable)?;
     let in_shell = || (!saved.starts_with(ELF)).then(|| vec![SHELL.into()]);
     let shebang = tool::shebang(path).or_else(in_shell);
-    let contents = if shebang.is_some() {
-        text::decode(&saved).into_bytes()
-    } else {
-        saved.clone()
-    };
+    let contents =
+        if shebang.is_some() { text::decode(&saved).into_bytes() } else { saved.clone() };
     let key = Key::new().with([&contents]);
     // A copy can be made executable, and does not change under us when its author rebuilds it.
     // Scripts and programs outside the sandbox may look for files beside themselves.
@@ -51,11 +46,8 @@ pub(super) fn from_executable(
     let mut argv = shebang.unwrap_or_default();
     if let Some(interpreter) = argv.first_mut() {
         // A path could name a neighbour's program, or open somebody's folder to this one.
-        let name = if options.among_others {
-            tool::base_name(interpreter)
-        } else {
-            interpreter.as_str()
-        };
+        let name =
+            if options.among_others { tool::base_name(interpreter) } else { interpreter.as_str() };
         *interpreter = needs.interpreter(name)?;
         needs.runtimes_in(&String::from_utf8_lossy(&contents));
     } else if !is_for_this_machine(&contents) {
@@ -65,16 +57,9 @@ pub(super) fn from_executable(
     }
     argv.push(executable.display().to_string());
     needs.files.push(executable);
-    needs.files.extend(
-        path.parent()
-            .filter(|_| options.trusted)
-            .map(Path::to_owned),
-    );
+    needs.files.extend(path.parent().filter(|_| options.trusted).map(Path::to_owned));
     let built = needs.into_built("executable", argv, &key, access);
-    Ok(Built {
-        _cache: Some(Arc::clone(cache)),
-        ..built
-    })
+    Ok(Built { _cache: Some(Arc::clone(cache)), ..built })
 }
 
 fn copy_executable(cache: &Cache, key: &Key, contents: &[u8]) -> Result<PathBuf, BuildError> {
@@ -103,21 +88,14 @@ pub(super) fn from_line(line: &str, access: Option<Access>) -> Result<Built, Bui
         needs.path(word);
         for piece in shlex::split(word).unwrap_or_default() {
             needs.path(&piece);
-            piece
-                .split(|c| " =:,;|&<>()".contains(c))
-                .for_each(|part| needs.path(part));
+            piece.split(|c| " =:,;|&<>()".contains(c)).for_each(|part| needs.path(part));
         }
     }
     let in_shell = needs_shell(line, &first);
     let later = argv[usize::from(!in_shell)..].join(" ");
     needs.runtimes_in(&later);
     let is_runtime_by_path = |word: &&str| word.contains("bin/") && Tool::is_runtime(word);
-    needs.tools.extend(
-        later
-            .split_whitespace()
-            .filter(is_runtime_by_path)
-            .filter_map(Tool::find),
-    );
+    needs.tools.extend(later.split_whitespace().filter(is_runtime_by_path).filter_map(Tool::find));
     if tool::base_name(&first) == "java" {
         needs.loose_classes();
     }
@@ -129,10 +107,7 @@ pub(super) fn from_line(line: &str, access: Option<Access>) -> Result<Built, Bui
         }
         argv.splice(..1, needs.program(&first)?);
     }
-    let contents = needs
-        .files
-        .iter()
-        .filter_map(|path| text::read_file(path).ok());
+    let contents = needs.files.iter().filter_map(|path| text::read_file(path).ok());
     let key = Key::new().with([line]).with(contents);
     Ok(needs.into_built("command", argv, &key, access))
 }
@@ -149,11 +124,7 @@ fn script(line: &str, words: &[String]) -> String {
     let takes_arguments = !line.contains("{seed}")
         && !line.trim_end().ends_with([')', '}', ';', '&'])
         && !matches!(last, "done" | "fi" | "esac");
-    if takes_arguments {
-        format!(r#"{script} "$@""#)
-    } else {
-        script
-    }
+    if takes_arguments { format!(r#"{script} "$@""#) } else { script }
 }
 
 fn needs_shell(line: &str, first: &str) -> bool {
@@ -173,9 +144,7 @@ fn needs_shell(line: &str, first: &str) -> bool {
 /// Whether the word is a path that no link inside the scratch folder can stand for.
 fn leaves_folder(word: &str) -> bool {
     (word == "."
-        || Path::new(word)
-            .components()
-            .any(|part| part == Component::ParentDir)
+        || Path::new(word).components().any(|part| part == Component::ParentDir)
         || word.starts_with("~/"))
         && Path::new(&absolute(word)).exists()
 }

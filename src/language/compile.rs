@@ -38,37 +38,20 @@ impl Tools {
         };
         let find = |name: &String, beside: Option<&Tool>| {
             // Classes from one JDK need that JDK's `java`.
-            (beside
-                .and_then(|tool| tool.sibling(name))
-                .or_else(|| Tool::find(name)))
-            .ok_or_else(|| missing(name, "was not found"))
+            (beside.and_then(|tool| tool.sibling(name)).or_else(|| Tool::find(name)))
+                .ok_or_else(|| missing(name, "was not found"))
         };
-        let compiler = language
-            .compiler
-            .as_ref()
-            .map(|name| find(name, None))
-            .transpose()?;
+        let compiler = language.compiler.as_ref().map(|name| find(name, None)).transpose()?;
         let interpreter = language.interpreter.as_ref();
-        let interpreter = interpreter
-            .map(|name| find(name, compiler.as_ref()))
-            .transpose()?;
+        let interpreter = interpreter.map(|name| find(name, compiler.as_ref())).transpose()?;
         let all = || compiler.iter().chain(&interpreter);
         let mut env = tool::environment(all());
         env.retain(|(name, _)| !language.env.contains_key(name));
         env.extend(language.env.clone());
-        let readable = all()
-            .flat_map(|tool| &tool.readable)
-            .chain(&language.readable)
-            .cloned()
-            .collect();
+        let readable =
+            all().flat_map(|tool| &tool.readable).chain(&language.readable).cloned().collect();
         let main = all().next().map(|tool| tool.path.clone());
-        let mut tools = Self {
-            compiler,
-            interpreter,
-            version: String::new(),
-            env,
-            readable,
-        };
+        let mut tools = Self { compiler, interpreter, version: String::new(), env, readable };
         let question = match language.version.words() {
             [] => main.map_or(Vec::new(), |main| vec![main, "--version".into()]),
             _ => tools.fill(&language.version, language).into_words(),
@@ -89,24 +72,14 @@ impl Tools {
         command
             .fill("run_flags", language.run_flags.words())
             .fill("compiler", self.compiler.iter().map(|tool| &tool.path))
-            .fill(
-                "interpreter",
-                self.interpreter.iter().map(|tool| &tool.path),
-            )
+            .fill("interpreter", self.interpreter.iter().map(|tool| &tool.path))
             .fill("standard", &language.standard)
     }
 
     /// What tells these tools from any others.
     pub(super) fn identity(&self) -> Vec<String> {
-        let tools = self
-            .compiler
-            .iter()
-            .chain(&self.interpreter)
-            .map(Tool::identity);
-        let env = self
-            .env
-            .iter()
-            .map(|(name, value)| format!("{name}={value}"));
+        let tools = self.compiler.iter().chain(&self.interpreter).map(Tool::identity);
+        let env = self.env.iter().map(|(name, value)| format!("{name}={value}"));
         tools.chain(env).chain([self.version.clone()]).collect()
     }
 }
@@ -138,19 +111,8 @@ impl Compilation<'_> {
             cell.scratch().copy_in(folder, name)?;
         }
         let env = self.tools.env.clone();
-        let launch = Launch {
-            argv: self.argv,
-            env,
-            stack: 64 * MIB,
-        };
-        let run = cell.run(
-            &launch,
-            b"",
-            Limits {
-                output: MIB,
-                ..Limits::new(CPU, MEMORY)
-            },
-        )?;
+        let launch = Launch { argv: self.argv, env, stack: 64 * MIB };
+        let run = cell.run(&launch, b"", Limits { output: MIB, ..Limits::new(CPU, MEMORY) })?;
         let mut printed = run.stdout;
         printed.truncate(64 << 10);
         printed.extend(run.stderr);

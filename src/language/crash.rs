@@ -35,17 +35,12 @@ impl Sources {
             shown: unit.shown.clone(),
             text: unit.original.clone(),
         });
-        Self {
-            files: files.collect(),
-            entry: entry.map(|entry| format!("{}/", entry.display())),
-        }
+        Self { files: files.collect(), entry: entry.map(|entry| format!("{}/", entry.display())) }
     }
 
     pub(super) fn rename(&self, message: &str) -> String {
-        let message = self
-            .entry
-            .as_ref()
-            .map_or(message.into(), |entry| message.replace(entry, ""));
+        let message =
+            self.entry.as_ref().map_or(message.into(), |entry| message.replace(entry, ""));
         let folder = pattern!(r#"(file://)?(/[^\s"'()]*/|\./)?\b(src/1/|include/\d+/1/)"#);
         let mut message = folder.replace_all(&message, "$3").into_owned();
         for file in &self.files {
@@ -66,27 +61,14 @@ impl Sources {
             (
                 file,
                 line,
-                stderr
-                    .lines()
-                    .rfind(|line| line.starts_with(|c: char| !c.is_whitespace()))?
-                    .into(),
+                stderr.lines().rfind(|line| line.starts_with(|c: char| !c.is_whitespace()))?.into(),
             )
         } else {
             let (file, line) = sites().next()?;
             (file, line, complaint(stderr)?)
         };
-        let code = file
-            .text
-            .lines()
-            .nth((line as usize).checked_sub(1)?)?
-            .trim()
-            .into();
-        Some(CrashSite {
-            file: file.shown.clone(),
-            line,
-            code,
-            message,
-        })
+        let code = file.text.lines().nth((line as usize).checked_sub(1)?)?.trim().into();
+        Some(CrashSite { file: file.shown.clone(), line, code, message })
     }
 
     fn site_in(&self, text: &str) -> Option<(&SourceFile, u32)> {

@@ -76,9 +76,7 @@ pub(super) fn detect<'a>(path: &Path, table: &'a Table) -> Result<Kind<'a>, Buil
 /// Names such as `17143.낚시왕` and `v1.2` have a dot but no extension.
 pub(super) fn extension(path: &Path) -> Option<&str> {
     path.extension()?.to_str().filter(|extension| {
-        extension
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'+')
+        extension.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'+')
             && extension.bytes().any(|byte| byte.is_ascii_alphabetic())
     })
 }
@@ -99,25 +97,15 @@ fn guess(source: &str) -> Option<&'static str> {
         ("go", pattern!(r"(?ms)^package main\b.*\bfunc main\s*\(")),
         ("rust", pattern!(r"\bfn main\s*\(")),
         ("kotlin", pattern!(r"\bfun main\s*\(")),
-        (
-            "javascript",
-            pattern!(r#"\brequire\s*\(\s*['"](node:)?(fs|readline)['"]"#),
-        ),
+        ("javascript", pattern!(r#"\brequire\s*\(\s*['"](node:)?(fs|readline)['"]"#)),
         (
             "python",
             pattern!(r"(?s)(\binput\(\)|\bstdin\b|\bopen\(0\)).*(\bprint\(|\bstdout\.write\()"),
         ),
-        (
-            "python",
-            pattern!(r"(?m)^\s*print\(.*(\binput\(\)|\bstdin\b|\bopen\(0\))"),
-        ),
+        ("python", pattern!(r"(?m)^\s*print\(.*(\binput\(\)|\bstdin\b|\bopen\(0\))")),
     ];
     let (name, _) = signs.into_iter().find(|(_, sign)| sign.is_match(source))?;
-    Some(if name == "c" && is_cpp(source) {
-        "cpp"
-    } else {
-        name
-    })
+    Some(if name == "c" && is_cpp(source) { "cpp" } else { name })
 }
 
 #[cfg(test)]
@@ -142,11 +130,7 @@ mod tests {
             ("A.C", b"#include <stdio.h>\n", "c"),
             ("A.C", b"#include <cstdio>\n", "cpp"),
             ("17143.낚시왕", b"#include<iostream>\nint main(){}", "cpp"),
-            (
-                "a",
-                b"class A { public static void main(String[] a) {} }",
-                "java",
-            ),
+            ("a", b"class A { public static void main(String[] a) {} }", "java"),
             ("a", b"n = int(input())\nprint(n)\n", "python"),
             ("a.py", b"#!/usr/bin/env pypy3\r\n", "pypy"),
             ("a", b"#!/usr/bin/env node\n", "javascript"),

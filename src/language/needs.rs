@@ -31,14 +31,8 @@ pub(super) struct Needs {
 
 /// Takes a path from the caller's folder, or from home after `~/`.
 pub(super) fn absolute(word: &str) -> String {
-    let at_home = word
-        .strip_prefix("~/")
-        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    at_home
-        .or_else(|| std::path::absolute(word).ok())
-        .unwrap_or_default()
-        .display()
-        .to_string()
+    let at_home = word.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.or_else(|| std::path::absolute(word).ok()).unwrap_or_default().display().to_string()
 }
 
 impl Needs {
@@ -50,11 +44,7 @@ impl Needs {
             ))
         };
         if !name.contains('/') || Tool::is_runtime(name) {
-            let name = if name.contains('/') {
-                &absolute(name)
-            } else {
-                name
-            };
+            let name = if name.contains('/') { &absolute(name) } else { name };
             let tool = Tool::find(name).ok_or_else(not_found)?;
             self.tools.insert(0, tool);
             return Ok(vec![self.tools[0].path.clone()]);
@@ -77,17 +67,10 @@ impl Needs {
     /// The real path of what a `#!` line names.
     pub(super) fn interpreter(&mut self, name: &str) -> Result<String, BuildError> {
         // `Tool::find` may run what it finds, outside the sandbox, so it never gets a script's path.
-        let by_path = name
-            .contains('/')
-            .then(|| Tool::at(absolute(name).as_ref()))
-            .flatten();
-        let tool = by_path
-            .or_else(|| Tool::find(tool::base_name(name)))
-            .ok_or_else(|| {
-                BuildError::MissingToolchain(format!(
-                    "the script needs `{name}`, which was not found"
-                ))
-            })?;
+        let by_path = name.contains('/').then(|| Tool::at(absolute(name).as_ref())).flatten();
+        let tool = by_path.or_else(|| Tool::find(tool::base_name(name))).ok_or_else(|| {
+            BuildError::MissingToolchain(format!("the script needs `{name}`, which was not found"))
+        })?;
         self.tools.insert(0, tool);
         Ok(self.tools[0].path.clone())
     }
@@ -123,9 +106,7 @@ impl Needs {
         if word.trim_matches('/').is_empty() || !(path.is_file() || path.is_dir()) {
             return None;
         }
-        let first = Path::new(word)
-            .components()
-            .find(|part| *part != Component::CurDir);
+        let first = Path::new(word).components().find(|part| *part != Component::CurDir);
         if let Some(Component::Normal(name)) = first {
             let name = name.to_string_lossy().into_owned();
             if self.links.iter().all(|(linked, _)| *linked != name) {
@@ -163,11 +144,7 @@ impl Needs {
     /// `java Main` names no file, but loads classes from the current folder.
     pub(super) fn loose_classes(&mut self) {
         for entry in fs::read_dir(".").into_iter().flatten().flatten() {
-            if let Some(name) = entry
-                .file_name()
-                .to_str()
-                .filter(|name| name.ends_with(".class"))
-            {
+            if let Some(name) = entry.file_name().to_str().filter(|name| name.ends_with(".class")) {
                 self.path(name);
             }
         }
@@ -182,19 +159,15 @@ impl Needs {
     ) -> Built {
         let mut env = tool::environment(&self.tools);
         // A command may call anything that the caller could.
-        if let (Some((_, path)), Ok(callers)) = (
-            env.iter_mut().find(|(name, _)| name == "PATH"),
-            std::env::var("PATH"),
-        ) {
+        if let (Some((_, path)), Ok(callers)) =
+            (env.iter_mut().find(|(name, _)| name == "PATH"), std::env::var("PATH"))
+        {
             *path = format!("{path}:{callers}");
         }
         if let Some(access) = &mut access {
-            access.readable.extend(
-                self.tools
-                    .into_iter()
-                    .flat_map(|tool| tool.readable)
-                    .chain(self.files),
-            );
+            access
+                .readable
+                .extend(self.tools.into_iter().flat_map(|tool| tool.readable).chain(self.files));
             access.listable.extend(self.listable);
         }
         let mut language = Language::default();

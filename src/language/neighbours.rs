@@ -38,29 +38,14 @@ pub(super) fn wanted(text: &str, syntax: Syntax) -> Vec<Wanted> {
         Syntax::Python => imported(&outline.code),
         Syntax::JavaScript => (outline.strings.iter().map(|string| &text[string.clone()]))
             .filter(|name| name.starts_with("./") || name.starts_with("../"))
-            .map(|name| {
-                if name.ends_with("js") {
-                    name.into()
-                } else {
-                    format!("{name}.js")
-                }
-            })
+            .map(|name| if name.ends_with("js") { name.into() } else { format!("{name}.js") })
             .collect(),
         Syntax::Rust => (pattern!(r"\bmod\s+(\w+)\s*;").captures_iter(&outline.code))
-            .flat_map(|module| {
-                [
-                    format!("{}.rs", &module[1]),
-                    format!("{}/mod.rs", &module[1]),
-                ]
-            })
+            .flat_map(|module| [format!("{}.rs", &module[1]), format!("{}/mod.rs", &module[1])])
             .collect(),
         Syntax::Java | Syntax::Braces | Syntax::Plain => Vec::new(),
     };
-    let beside = |name| Wanted {
-        name,
-        from_includes_only: false,
-        conditional: false,
-    };
+    let beside = |name| Wanted { name, from_includes_only: false, conditional: false };
     names.into_iter().map(beside).collect()
 }
 
@@ -75,11 +60,7 @@ fn included(outline: &Outline<'_>) -> Vec<Wanted> {
             conditional: &found[1] != "<" && outline.is_conditional(name.start()),
         })
     };
-    directives
-        .captures_iter(&outline.code)
-        .take(1000)
-        .filter_map(wanted)
-        .collect()
+    directives.captures_iter(&outline.code).take(1000).filter_map(wanted).collect()
 }
 
 fn imported(code: &str) -> Vec<String> {
@@ -88,19 +69,10 @@ fn imported(code: &str) -> Vec<String> {
     let mut names = Vec::new();
     for statement in statements.captures_iter(code) {
         let from = statement.get(1).map_or("", |from| from.as_str());
-        for item in statement[2]
-            .split(',')
-            .filter_map(|item| item.split_whitespace().next())
-        {
-            let parts: Vec<_> = from
-                .split('.')
-                .chain(item.split('.'))
-                .filter(|part| !part.is_empty())
-                .collect();
-            if parts
-                .first()
-                .is_some_and(|top| PYTHON_LIBRARY.split(' ').any(|name| name == *top))
-            {
+        for item in statement[2].split(',').filter_map(|item| item.split_whitespace().next()) {
+            let parts: Vec<_> =
+                from.split('.').chain(item.split('.')).filter(|part| !part.is_empty()).collect();
+            if parts.first().is_some_and(|top| PYTHON_LIBRARY.split(' ').any(|name| name == *top)) {
                 continue;
             }
             for module in (1..=parts.len()).map(|depth| parts[..depth].join("/")) {
@@ -116,25 +88,16 @@ pub(super) fn may_take(path: &Path, folder: &Path, syntax: Syntax, options: &Bui
     let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
         return false;
     };
-    let extension = real
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let extension = real.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_header = HEADERS.contains(&extension.as_str());
     let is_code = match syntax {
         Syntax::C => is_header || matches!(extension.as_str(), "c" | "cc" | "cpp" | "cxx"),
-        _ => matches!(
-            extension.as_str(),
-            "py" | "js" | "cjs" | "mjs" | "rs" | "java"
-        ),
+        _ => matches!(extension.as_str(), "py" | "js" | "cjs" | "mjs" | "rs" | "java"),
     };
     if options.trusted || !options.among_others {
         return options.trusted || is_code;
     }
-    let is_inside = folder
-        .canonicalize()
-        .is_ok_and(|folder| real.starts_with(folder));
+    let is_inside = folder.canonicalize().is_ok_and(|folder| real.starts_with(folder));
     let is_library = || {
         text::read_file(&real).is_ok_and(|text| {
             let code = Outline::new(&text, syntax).code;
@@ -159,16 +122,10 @@ pub(super) fn java_classes(main: &Path, text: &str, options: &BuildOptions) -> V
     let mut unread = vec![text.to_owned()];
     while let Some(text) = unread.pop() {
         let classes = JavaFile::read(&text).classes;
-        declared.extend(
-            classes
-                .iter()
-                .filter_map(|class| class.rsplit('$').next())
-                .map(String::from),
-        );
+        declared
+            .extend(classes.iter().filter_map(|class| class.rsplit('$').next()).map(String::from));
         let code = Outline::new(&text, Syntax::Java).code;
-        let words: HashSet<&str> = code
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .collect();
+        let words: HashSet<&str> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
         let is_used = |path: &mut PathBuf| {
             let class = path.file_stem().unwrap_or_default().to_string_lossy();
             words.contains(&*class) && !declared.contains(&*class)
@@ -191,10 +148,7 @@ mod tests {
     fn imports_name_modules_but_never_the_standard_library() {
         let names =
             imported("import sys, board as b\nfrom heapq import heappush\nfrom lib import grid");
-        let modules: Vec<_> = names
-            .iter()
-            .filter(|name| !name.contains("__init__"))
-            .collect();
+        let modules: Vec<_> = names.iter().filter(|name| !name.contains("__init__")).collect();
         assert_eq!(modules, ["board.py", "lib.py", "lib/grid.py"]);
     }
 
@@ -203,10 +157,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let folder = root.path().join("mine");
         fs::create_dir(&folder).unwrap();
-        let options = BuildOptions {
-            among_others: true,
-            ..BuildOptions::default()
-        };
+        let options = BuildOptions { among_others: true, ..BuildOptions::default() };
         let cases = [
             ("board.h", "struct Board;", Syntax::C, true),
             ("board.py", "SIZE = 100", Syntax::Python, true),
@@ -218,18 +169,9 @@ mod tests {
         ];
         for (name, contents, syntax, allowed) in cases {
             fs::write(folder.join(name), contents).unwrap();
-            assert_eq!(
-                may_take(&folder.join(name), &folder, syntax, &options),
-                allowed,
-                "{name}"
-            );
+            assert_eq!(may_take(&folder.join(name), &folder, syntax, &options), allowed, "{name}");
         }
         std::os::unix::fs::symlink("1.out", folder.join("link.h")).unwrap();
-        assert!(!may_take(
-            &folder.join("link.h"),
-            &folder,
-            Syntax::C,
-            &BuildOptions::default()
-        ));
+        assert!(!may_take(&folder.join("link.h"), &folder, Syntax::C, &BuildOptions::default()));
     }
 }

@@ -70,10 +70,7 @@ impl BuildOptions {
     /// Compilers run in a scratch folder, so paths must not depend on ours. `-I` flags become
     /// include folders, whose headers then count towards the cache key.
     pub(super) fn with_absolute_paths(&self) -> Self {
-        let mut options = Self {
-            flags: Vec::new(),
-            ..self.clone()
-        };
+        let mut options = Self { flags: Vec::new(), ..self.clone() };
         let mut flags = self.flags.iter();
         while let Some(flag) = flags.next() {
             match flag.strip_prefix("-I") {
@@ -93,10 +90,7 @@ impl BuildOptions {
 
     /// The files and folders that the flags name.
     pub(super) fn named_paths(&self) -> Vec<PathBuf> {
-        self.flags
-            .iter()
-            .filter_map(|flag| Some(path_in(flag)?.1))
-            .collect()
+        self.flags.iter().filter_map(|flag| Some(path_in(flag)?.1)).collect()
     }
 }
 
@@ -104,10 +98,5 @@ impl BuildOptions {
 fn path_in(flag: &str) -> Option<(&str, PathBuf)> {
     let (option, path) = flag.split_at(if flag.starts_with("-L") { 2 } else { 0 });
     let is_path = !option.is_empty() || path.contains(['.', '/']);
-    Some((
-        option,
-        std::path::absolute(path)
-            .ok()
-            .filter(|path| is_path && path.exists())?,
-    ))
+    Some((option, std::path::absolute(path).ok().filter(|path| is_path && path.exists())?))
 }

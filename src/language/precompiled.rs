@@ -31,10 +31,7 @@ pub(super) fn header(
     if !tools.version.contains("Free Software Foundation") {
         return None;
     }
-    let key = Key::new()
-        .with([HEADER])
-        .with(&compiler)
-        .with(tools.identity());
+    let key = Key::new().with([HEADER]).with(&compiler).with(tools.identity());
     if let Some(entry) = cache.get(&key) {
         return Some(entry.join(OUT));
     }
@@ -51,14 +48,7 @@ pub(super) fn header(
         argv.extend(["-x", "c++-header", "all.h", "-o", &output].map(String::from));
         let files = vec![(folder.as_str(), ""), ("all.h", source.as_str())];
         claim.fill(|entry| {
-            Compilation {
-                head_start: None,
-                argv,
-                files,
-                tools: &tools,
-                access,
-            }
-            .run(entry)
+            Compilation { head_start: None, argv, files, tools: &tools, access }.run(entry)
         })
     };
     if misses != MISSES_BEFORE_WAITING {
@@ -73,17 +63,6 @@ pub(super) fn header(
 pub(super) fn go_library(cache: &Cache, tools: &Tools, access: Option<Access>) -> Option<PathBuf> {
     let key = Key::new().with([BUILD_GO_LIBRARY]).with(tools.identity());
     let argv = ["/bin/sh", "-c", BUILD_GO_LIBRARY].map(String::from).into();
-    let compilation = Compilation {
-        argv,
-        files: Vec::new(),
-        head_start: None,
-        tools,
-        access,
-    };
-    Some(
-        cache
-            .get_or_make(&key, |entry| compilation.run(entry))
-            .ok()?
-            .join(OUT),
-    )
+    let compilation = Compilation { argv, files: Vec::new(), head_start: None, tools, access };
+    Some(cache.get_or_make(&key, |entry| compilation.run(entry)).ok()?.join(OUT))
 }

@@ -46,25 +46,14 @@ impl Built {
         };
         // In the user's own command line, braces mean nothing to us.
         let is_from_table = !self.language.name.is_empty();
-        let command = if is_from_table {
-            command.fill_memory(memory / MIB)
-        } else {
-            command.clone()
-        };
+        let command =
+            if is_from_table { command.fill_memory(memory / MIB) } else { command.clone() };
         let mut argv = command.into_words();
         argv.extend_from_slice(args);
         let is_sanitized = self.env.iter().any(|(name, _)| name == "ASAN_OPTIONS");
-        let most = if is_sanitized {
-            MOST_SANITIZED_STACK
-        } else {
-            MOST_STACK
-        };
+        let most = if is_sanitized { MOST_SANITIZED_STACK } else { MOST_STACK };
         let stack = memory.saturating_add(STACK_MARGIN).clamp(LEAST_STACK, most);
-        Launch {
-            argv,
-            env: self.env.clone(),
-            stack,
-        }
+        Launch { argv, env: self.env.clone(), stack }
     }
 }
 
@@ -105,9 +94,7 @@ impl Program {
 
     /// The user's own line in a stack trace or a sanitizer's report.
     pub(crate) fn crash_site(&self, run: &Run) -> Option<CrashSite> {
-        self.0
-            .sources
-            .crash_site(&String::from_utf8_lossy(&run.stderr))
+        self.0.sources.crash_site(&String::from_utf8_lossy(&run.stderr))
     }
 
     pub(crate) fn runner(&self) -> Runner {

@@ -24,13 +24,7 @@ pub(crate) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub(crate) fn new(stdin: &'a [u8], limits: Limits) -> Self {
-        Self {
-            stdin,
-            args: &[],
-            files: &[],
-            limits,
-            warm: false,
-        }
+        Self { stdin, args: &[], files: &[], limits, warm: false }
     }
 }
 
@@ -53,13 +47,7 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(super) fn new(program: Arc<Built>) -> Self {
-        Self {
-            program,
-            cell: None,
-            host: None,
-            warm_cases: 0,
-            restarts: 0,
-        }
+        Self { program, cell: None, host: None, warm_cases: 0, restarts: 0 }
     }
 
     pub(crate) fn run(&mut self, request: &Request<'_>) -> Result<Run, ProcessError> {
@@ -68,11 +56,7 @@ impl Runner {
             None => self.run_cold(request)?,
         };
         if run.ending != Ending::Exited(0) {
-            run.stderr = self
-                .program
-                .sources
-                .rename(&String::from_utf8_lossy(&run.stderr))
-                .into();
+            run.stderr = self.program.sources.rename(&String::from_utf8_lossy(&run.stderr)).into();
         }
         Ok(run)
     }
@@ -84,26 +68,21 @@ impl Runner {
 
     fn run_cold(&mut self, request: &Request<'_>) -> Result<Run, ProcessError> {
         let needed = scratch_needed(&self.program, request, false);
-        self.cell
-            .take_if(|cell| cell.scratch().capacity() < needed || !cell.reset());
+        self.cell.take_if(|cell| cell.scratch().capacity() < needed || !cell.reset());
         let cell = match &mut self.cell {
             Some(cell) => cell,
             none => none.insert(open_cell(&self.program, needed)?),
         };
         furnish(&self.program, cell.scratch(), request, false)?;
-        let launch = self
-            .program
-            .launch(&self.program.run, request.args, request.limits.memory);
+        let launch = self.program.launch(&self.program.run, request.args, request.limits.memory);
         let run = cell.run(&launch, request.stdin, request.limits)?;
         Ok(with_output_file(&self.program, cell.scratch(), run))
     }
 
     fn run_warm(&mut self, request: &Request<'_>) -> Option<Run> {
         let command = self.program.warm.as_ref()?;
-        let settings = HostSettings {
-            memory: request.limits.memory,
-            argument_count: request.args.len(),
-        };
+        let settings =
+            HostSettings { memory: request.limits.memory, argument_count: request.args.len() };
         let needed = scratch_needed(&self.program, request, true);
         self.host.take_if(|(host, had)| {
             *had != settings || host.scratch().capacity() < needed || !host.reset()
@@ -127,9 +106,8 @@ impl Runner {
         self.warm_cases += 1;
         if run.is_none() || host.is_spent() {
             self.host = None;
-            let ended_by_itself = run
-                .as_ref()
-                .is_none_or(|run| matches!(run.ending, Ending::Exited(_)));
+            let ended_by_itself =
+                run.as_ref().is_none_or(|run| matches!(run.ending, Ending::Exited(_)));
             self.restarts += u64::from(ended_by_itself);
         }
         run
@@ -138,11 +116,7 @@ impl Runner {
 
 fn scratch_needed(program: &Built, request: &Request<'_>, warm: bool) -> u64 {
     let copies = program.files.offered(warm).count() * request.stdin.len();
-    let files: usize = request
-        .files
-        .iter()
-        .map(|(_, contents)| contents.len())
-        .sum();
+    let files: usize = request.files.iter().map(|(_, contents)| contents.len()).sum();
     SCRATCH_ROOM + (copies + files) as u64
 }
 

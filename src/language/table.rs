@@ -83,11 +83,7 @@ impl Language {
         let memory = limits.memory as f64 * self.memory_factor.unwrap_or(1.0);
         let memory = (memory + self.memory_extra * MIB as f64) as u64;
         let allowed = Limits::new(time(limits.cpu), memory);
-        Limits {
-            wall: allowed.wall.max(limits.wall),
-            output: limits.output,
-            ..allowed
-        }
+        Limits { wall: allowed.wall.max(limits.wall), output: limits.output, ..allowed }
     }
 
     pub(super) fn take_allowance_of(&mut self, other: &Self) {
@@ -129,24 +125,16 @@ impl Language {
         ];
         for (key, value) in keys {
             if value.is_none()
-                && [&self.compile, &self.run]
-                    .iter()
-                    .any(|command| command.mentions(key))
+                && [&self.compile, &self.run].iter().any(|command| command.mentions(key))
             {
                 return Err(format!("uses {{{key}}} but has no `{key}`"));
             }
         }
         let factors = [self.time_factor, self.memory_factor].into_iter().flatten();
-        if !factors
-            .into_iter()
-            .all(|factor| factor > 0.0 && factor <= 1000.0)
-        {
+        if !factors.into_iter().all(|factor| factor > 0.0 && factor <= 1000.0) {
             return Err("needs factors above 0 and at most 1000".into());
         }
-        if ![self.time_extra, self.memory_extra]
-            .iter()
-            .all(|extra| (0.0..=1e6).contains(extra))
-        {
+        if ![self.time_extra, self.memory_extra].iter().all(|extra| (0.0..=1e6).contains(extra)) {
             return Err("needs extras from 0 to 1000000".into());
         }
         Ok(())
@@ -173,10 +161,8 @@ impl Table {
             Some(Err(error)) if !is_absent(&error, path) => Err(error.to_string()),
             _ => Ok(String::new()),
         };
-        (config.and_then(|config| Self::parse(&config))).map_err(|problem| ConfigError {
-            path: path.unwrap_or(Path::new("")).into(),
-            problem,
-        })
+        (config.and_then(|config| Self::parse(&config)))
+            .map_err(|problem| ConfigError { path: path.unwrap_or(Path::new("")).into(), problem })
     }
 
     pub(super) fn parse(config: &str) -> Result<Self, String> {
@@ -201,14 +187,8 @@ impl Table {
         let mut languages = Vec::new();
         for (name, row) in merged {
             let row: Language = row.try_into().map_err(explain)?;
-            let mut language = Language {
-                built_in: built_in.contains(&name),
-                name,
-                ..row
-            };
-            language
-                .finish()
-                .map_err(|why| format!("[languages.{}] {why}", language.name))?;
+            let mut language = Language { built_in: built_in.contains(&name), name, ..row };
+            language.finish().map_err(|why| format!("[languages.{}] {why}", language.name))?;
             languages.push(language);
         }
         languages.sort_by_key(|language| !preferred.contains(&language.name));
@@ -217,18 +197,13 @@ impl Table {
 
     pub(super) fn by_extension(&self, extension: &str) -> Option<&Language> {
         let extension = extension.to_lowercase();
-        self.languages
-            .iter()
-            .find(|language| language.extensions.contains(&extension))
+        self.languages.iter().find(|language| language.extensions.contains(&extension))
     }
 
     pub(super) fn by_name(&self, name: &str) -> Option<&Language> {
         let is_called = |language: &&Language| {
             language.name.eq_ignore_ascii_case(name)
-                || language
-                    .aliases
-                    .iter()
-                    .any(|alias| alias.eq_ignore_ascii_case(name))
+                || language.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(name))
         };
         self.languages.iter().find(is_called)
     }

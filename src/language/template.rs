@@ -25,10 +25,7 @@ const PLACEHOLDERS: [&str; 14] = [
 pub(super) struct Template(Vec<String>);
 
 #[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "a command line as a string or as a list of words"
-)]
+#[serde(untagged, expecting = "a command line as a string or as a list of words")]
 enum Written {
     Line(String),
     Words(Vec<String>),
@@ -43,15 +40,11 @@ impl TryFrom<Written> for Template {
             Written::Words(words) => words,
         };
         let is_unknown = |name: &&str| !PLACEHOLDERS.contains(name);
-        let unknown = words
-            .iter()
-            .flat_map(|word| placeholders(word))
-            .find(is_unknown);
+        let unknown = words.iter().flat_map(|word| placeholders(word)).find(is_unknown);
         match unknown {
-            Some(name) => Err(format!(
-                "{{{name}}} is not one of {{{}}}",
-                PLACEHOLDERS.join("}, {")
-            )),
+            Some(name) => {
+                Err(format!("{{{name}}} is not one of {{{}}}", PLACEHOLDERS.join("}, {")))
+            }
             None => Ok(Self(words)),
         }
     }
@@ -59,15 +52,9 @@ impl TryFrom<Written> for Template {
 
 fn placeholders(word: &str) -> impl Iterator<Item = &str> {
     let is_name = |name: &&str| {
-        !name.is_empty()
-            && name
-                .bytes()
-                .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
     };
-    word.split('{')
-        .skip(1)
-        .filter_map(|rest| Some(rest.split_once('}')?.0))
-        .filter(is_name)
+    word.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)).filter(is_name)
 }
 
 impl Template {
@@ -84,9 +71,7 @@ impl Template {
     }
 
     pub(super) fn mentions(&self, name: &str) -> bool {
-        self.0
-            .iter()
-            .any(|word| placeholders(word).any(|found| found == name))
+        self.0.iter().any(|word| placeholders(word).any(|found| found == name))
     }
 
     /// Repeats each word that holds the placeholder once for each value; with none, drops it.
@@ -100,11 +85,7 @@ impl Template {
         let mut words = Vec::new();
         for word in &self.0 {
             if word.contains(&placeholder) {
-                words.extend(
-                    values
-                        .iter()
-                        .map(|value| word.replace(&placeholder, value.as_ref())),
-                );
+                words.extend(values.iter().map(|value| word.replace(&placeholder, value.as_ref())));
             } else {
                 words.push(word.clone());
             }
@@ -123,9 +104,9 @@ impl Template {
             ("heap_start", (limit / 4).min(256)),
             ("heap_max", limit * 2),
         ];
-        sizes.iter().fold(self.clone(), |filled, (name, size)| {
-            filled.fill(name, [size.to_string()])
-        })
+        sizes
+            .iter()
+            .fold(self.clone(), |filled, (name, size)| filled.fill(name, [size.to_string()]))
     }
 }
 
@@ -136,9 +117,7 @@ mod tests {
     #[test]
     fn a_word_is_repeated_for_each_value_and_dropped_for_none() {
         let template = Template::try_from(Written::Line("cc -l{host} {sources}".into())).unwrap();
-        let filled = template
-            .fill("host", None::<&str>)
-            .fill("sources", ["a b.c", "d.c"]);
+        let filled = template.fill("host", None::<&str>).fill("sources", ["a b.c", "d.c"]);
         assert_eq!(filled.words(), ["cc", "a b.c", "d.c"]);
     }
 }

@@ -32,9 +32,7 @@ impl Tool {
     /// Looks for a bare name on `PATH`. This may run the tool, so the name must be the user's.
     pub(super) fn find(name: &str) -> Option<Self> {
         let path = if name.contains('/') {
-            std::path::absolute(name)
-                .ok()
-                .filter(|path| is_executable(path))?
+            std::path::absolute(name).ok().filter(|path| is_executable(path))?
         } else {
             let folders = std::env::var_os("PATH")?;
             let candidates = std::env::split_paths(&folders).map(|folder| folder.join(name));
@@ -58,17 +56,11 @@ impl Tool {
 
     /// Whether `find` knows more about this name than where its file is.
     pub(super) fn is_runtime(name: &str) -> bool {
-        matches!(
-            family(name),
-            "python" | "pypy" | "node" | "nodejs" | "java" | "go"
-        )
+        matches!(family(name), "python" | "pypy" | "node" | "nodejs" | "java" | "go")
     }
 
     pub(super) fn at(path: &Path) -> Option<Self> {
-        let real = path
-            .canonicalize()
-            .ok()
-            .filter(|real| is_executable(real))?;
+        let real = path.canonicalize().ok().filter(|real| is_executable(real))?;
         let mut readable = vec![real.clone()];
         for folder in [path.parent(), real.parent()].into_iter().flatten() {
             match folder.parent() {
@@ -78,11 +70,7 @@ impl Tool {
                 _ => {}
             }
         }
-        Some(Self {
-            path: path.to_str()?.into(),
-            readable,
-            env: Vec::new(),
-        })
+        Some(Self { path: path.to_str()?.into(), readable, env: Vec::new() })
     }
 
     fn python(path: &Path) -> Option<Self> {
@@ -92,11 +80,8 @@ impl Tool {
             return None;
         };
         let mut tool = Self::at(Path::new(executable))?;
-        tool.readable.extend(
-            [prefix, base]
-                .into_iter()
-                .flat_map(|root| installation(root.as_ref())),
-        );
+        tool.readable
+            .extend([prefix, base].into_iter().flat_map(|root| installation(root.as_ref())));
         if Path::new(user_site).is_dir() {
             tool.readable.push(user_site.into());
             tool.env.push(("PYTHONUSERBASE".into(), user_base.into()));
@@ -114,12 +99,7 @@ impl Tool {
 
     /// Another tool of the same installation, such as the `java` that belongs to a `javac`.
     pub(super) fn sibling(&self, name: &str) -> Option<Self> {
-        Self::at(
-            &Path::new(&self.path)
-                .canonicalize()
-                .ok()?
-                .with_file_name(name),
-        )
+        Self::at(&Path::new(&self.path).canonicalize().ok()?.with_file_name(name))
     }
 
     /// Changes whenever the tool's file does.
@@ -140,9 +120,7 @@ pub(super) fn environment<'a>(tools: impl IntoIterator<Item = &'a Tool>) -> Vec<
         // Its cache lies outside the sandbox.
         ("CCACHE_DISABLE", "1"),
     ];
-    let mut env: Vec<_> = fixed
-        .map(|(name, value)| (name.into(), value.into()))
-        .into();
+    let mut env: Vec<_> = fixed.map(|(name, value)| (name.into(), value.into())).into();
     let mut folders = Vec::new();
     for tool in tools {
         folders.extend(tool.path.rsplit_once('/').map(|(folder, _)| folder));
@@ -161,18 +139,9 @@ pub(super) fn ask<S: AsRef<std::ffi::OsStr>>(tool: &Path, args: &[S]) -> Option<
     if matches!(family(&tool.to_string_lossy()), "rustc" | "go") {
         command.current_dir("/");
     }
-    command
-        .env_remove("JAVA_TOOL_OPTIONS")
-        .env_remove("_JAVA_OPTIONS");
-    let output = command
-        .output()
-        .ok()
-        .filter(|output| output.status.success())?;
-    let printed = if output.stdout.is_empty() {
-        output.stderr
-    } else {
-        output.stdout
-    };
+    command.env_remove("JAVA_TOOL_OPTIONS").env_remove("_JAVA_OPTIONS");
+    let output = command.output().ok().filter(|output| output.status.success())?;
+    let printed = if output.stdout.is_empty() { output.stderr } else { output.stdout };
     Some(String::from_utf8_lossy(&printed).into_owned())
 }
 
@@ -186,10 +155,7 @@ pub(super) fn family(name: &str) -> &str {
 }
 
 fn installation(root: &Path) -> Vec<PathBuf> {
-    if ["/", "/usr", "/usr/local"]
-        .iter()
-        .any(|system| root == Path::new(system))
-    {
+    if ["/", "/usr", "/usr/local"].iter().any(|system| root == Path::new(system)) {
         return Vec::new();
     }
     let mut parts: Vec<_> = INSTALLED.iter().map(|part| root.join(part)).collect();
@@ -202,14 +168,8 @@ fn installation(root: &Path) -> Vec<PathBuf> {
 }
 
 fn java_home(shim: &Path) -> Option<PathBuf> {
-    let settings = ask(
-        &shim.with_file_name("java"),
-        &["-XshowSettings:properties", "-version"],
-    )?;
-    settings
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("java.home = "))
-        .map(PathBuf::from)
+    let settings = ask(&shim.with_file_name("java"), &["-XshowSettings:properties", "-version"])?;
+    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).map(PathBuf::from)
 }
 
 pub(super) fn is_executable(path: &Path) -> bool {
@@ -223,20 +183,10 @@ fn is_script(path: &Path) -> bool {
 /// The words of a script's `#!` line, without any `/usr/bin/env`.
 pub(super) fn shebang(path: &Path) -> Option<Vec<String>> {
     let mut head = Vec::new();
-    fs::File::open(path)
-        .ok()?
-        .take(512)
-        .read_to_end(&mut head)
-        .ok()?;
+    fs::File::open(path).ok()?.take(512).read_to_end(&mut head).ok()?;
     let head = String::from_utf8_lossy(&head);
-    let line = head
-        .trim_start_matches('\u{feff}')
-        .strip_prefix("#!")?
-        .lines()
-        .next()?;
-    let words = line
-        .split_whitespace()
-        .skip_while(|word| word.ends_with("/env") || *word == "-S");
+    let line = head.trim_start_matches('\u{feff}').strip_prefix("#!")?.lines().next()?;
+    let words = line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S");
     Some(words.map(String::from).collect())
 }
 

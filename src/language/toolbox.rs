@@ -42,11 +42,7 @@ impl Toolbox {
     pub(crate) fn new(sandbox: bool) -> Result<Self, ConfigError> {
         let config = user_folder("XDG_CONFIG_HOME", ".config").map(|at| at.join("config.toml"));
         let cache_folder = user_folder("XDG_CACHE_HOME", ".cache").map(|at| at.join("builds"));
-        Ok(Self::with(
-            Table::load(config.as_deref())?,
-            cache_folder,
-            sandbox,
-        ))
+        Ok(Self::with(Table::load(config.as_deref())?, cache_folder, sandbox))
     }
 
     pub(super) fn with(table: Table, cache_folder: Option<PathBuf>, sandbox: bool) -> Self {
@@ -65,19 +61,13 @@ impl Toolbox {
     /// Keeps programs built from now on out of a folder of answers or submissions, even if it
     /// lies inside a system folder or one that a command names.
     pub(crate) fn hide(&self, path: &Path) {
-        self.hidden
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(path.into());
+        self.hidden.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
     }
 
     pub(crate) fn toolchains(&self) -> Vec<Toolchain> {
         let describe = |language: &Language| Toolchain {
             language: language.title.clone(),
-            version: self
-                .tools(language)
-                .ok()
-                .map(|tools| short_version(&tools.version)),
+            version: self.tools(language).ok().map(|tools| short_version(&tools.version)),
             install_hint: language.install.clone(),
             tested: language.built_in,
         };
@@ -88,18 +78,13 @@ impl Toolbox {
                 .iter()
                 .map(|language| scope.spawn(|| describe(language)))
                 .collect();
-            asking
-                .into_iter()
-                .filter_map(|thread| thread.join().ok())
-                .collect()
+            asking.into_iter().filter_map(|thread| thread.join().ok()).collect()
         })
     }
 
     /// Says why a file is no program, if it is none.
     pub(crate) fn recognise(&self, path: &Path) -> Result<(), String> {
-        detect::detect(path, &self.table)
-            .map(drop)
-            .map_err(|error| error.to_string())
+        detect::detect(path, &self.table).map(drop).map_err(|error| error.to_string())
     }
 
     pub(crate) fn build(
@@ -116,13 +101,7 @@ impl Toolbox {
             }
         };
         // Ctrl-C also ends the tools that we were asking, which then seem to be missing.
-        built.map_err(|error| {
-            if interrupt::requested() {
-                BuildError::Interrupted
-            } else {
-                error
-            }
-        })
+        built.map_err(|error| if interrupt::requested() { BuildError::Interrupted } else { error })
     }
 
     fn build_file(&self, path: &Path, options: &BuildOptions) -> Result<Program, BuildError> {
@@ -137,12 +116,7 @@ impl Toolbox {
                 }
             },
         };
-        self.build_bundle(
-            Bundle::from_file(path, &language, options)?,
-            path,
-            &language,
-            options,
-        )
+        self.build_bundle(Bundle::from_file(path, &language, options)?, path, &language, options)
     }
 
     fn build_folder(&self, folder: &Path, options: &BuildOptions) -> Result<Program, BuildError> {
@@ -151,11 +125,8 @@ impl Toolbox {
         if folder.join("run").is_file() && !folder.join("build").is_file() {
             return self.build_file(&folder.join("run"), options);
         }
-        let mut files: Vec<PathBuf> = fs::read_dir(folder)
-            .map_err(unreadable)?
-            .flatten()
-            .map(|entry| entry.path())
-            .collect();
+        let mut files: Vec<PathBuf> =
+            fs::read_dir(folder).map_err(unreadable)?.flatten().map(|entry| entry.path()).collect();
         files.sort();
         let language_of = |path: &PathBuf| {
             detect::extension(path)?;
@@ -171,28 +142,18 @@ impl Toolbox {
             ))
         })?;
         files.retain(|path| language_of(path).is_some_and(|other| other.syntax == detected.syntax));
-        let language = files
-            .iter()
-            .filter_map(language_of)
-            .find(|language| language.name == "cpp");
-        let language = self
-            .tagged(options)?
-            .unwrap_or_else(|| language.unwrap_or(detected).clone());
+        let language = files.iter().filter_map(language_of).find(|language| language.name == "cpp");
+        let language =
+            self.tagged(options)?.unwrap_or_else(|| language.unwrap_or(detected).clone());
         let bundle = Bundle::from_folder(folder, &files, &language, options)?;
         self.build_bundle(bundle, &files[0], &language, options)
     }
 
     /// `cmd:python3 a.py` gets the time and memory that `a.py` would.
     fn with_allowance(&self, mut built: Built) -> Program {
-        let first = built
-            .run
-            .words()
-            .first()
-            .map_or("", |first| tool::family(first));
-        if let Some(language) = self
-            .table
-            .by_name(first)
-            .filter(|language| language.interpreter.is_some())
+        let first = built.run.words().first().map_or("", |first| tool::family(first));
+        if let Some(language) =
+            self.table.by_name(first).filter(|language| language.interpreter.is_some())
         {
             built.language.take_allowance_of(language);
         }
@@ -222,13 +183,7 @@ impl Toolbox {
         if let (Some(access), Ok(path)) = (&mut access, path.canonicalize()) {
             access.hidden.extend(path.parent().map(Path::to_owned));
         }
-        let build = Build {
-            language,
-            tools,
-            options,
-            cache: self.cache()?,
-            access,
-        };
+        let build = Build { language, tools, options, cache: self.cache()?, access };
         let host = || self.host(language.host.filter(|_| options.warm)?, language);
         // Only a host that is linked in has to be ready before the program's own build.
         if language.compile.mentions("host") {
@@ -238,10 +193,7 @@ impl Toolbox {
         }
         let (compiled, host) = std::thread::scope(|scope| {
             let host = scope.spawn(host);
-            (
-                build.compile(&bundle, None),
-                host.join().unwrap_or_default(),
-            )
+            (build.compile(&bundle, None), host.join().unwrap_or_default())
         });
         build.finish(bundle, &compiled?, host)
     }
@@ -250,26 +202,17 @@ impl Toolbox {
     fn host(&self, kind: HostKind, language: &Language) -> Option<PathBuf> {
         let builder = self.table.by_name(hosts::builder(kind, language))?;
         let tools = self.tools(builder).ok()?;
-        hosts::build(
-            kind,
-            (builder, tools),
-            self.cache().ok()?,
-            self.access().ok()?,
-        )
-        .ok()
+        hosts::build(kind, (builder, tools), self.cache().ok()?, self.access().ok()?).ok()
     }
 
     fn tools(&self, language: &Language) -> Result<&Tools, BuildError> {
         let found = self.tools[&language.name].get_or_init(|| Tools::find(language));
-        found
-            .as_ref()
-            .map_err(|missing| BuildError::MissingToolchain(missing.clone()))
+        found.as_ref().map_err(|missing| BuildError::MissingToolchain(missing.clone()))
     }
 
     fn cache(&self) -> Result<&Arc<Cache>, BuildError> {
-        let opened = self
-            .cache
-            .get_or_init(|| Cache::open(self.cache_folder.as_deref()).map(Arc::new));
+        let opened =
+            self.cache.get_or_init(|| Cache::open(self.cache_folder.as_deref()).map(Arc::new));
         opened.as_ref().map_err(BuildError::clone)
     }
 
@@ -278,34 +221,21 @@ impl Toolbox {
         if !self.sandbox {
             return Ok(None);
         }
-        let mut hidden = self
-            .hidden
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone();
+        let mut hidden = self.hidden.lock().unwrap_or_else(PoisonError::into_inner).clone();
         hidden.push(self.cache()?.root.clone());
-        Ok(Some(Access {
-            hidden,
-            ..Access::default()
-        }))
+        Ok(Some(Access { hidden, ..Access::default() }))
     }
 }
 
 /// Our folder under an XDG base directory, which counts only if it is absolute.
 fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
-    let base = std::env::var_os(variable)
-        .map(PathBuf::from)
-        .filter(|base| base.is_absolute());
-    Some(
-        base.or_else(|| Some(std::env::home_dir()?.join(in_home)))?
-            .join("counterex"),
-    )
+    let base = std::env::var_os(variable).map(PathBuf::from).filter(|base| base.is_absolute());
+    Some(base.or_else(|| Some(std::env::home_dir()?.join(in_home)))?.join("counterex"))
 }
 
 fn short_version(printed: &str) -> String {
     let line = printed
         .lines()
         .find(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.contains("warning"));
-    line.map_or("present", |line| line.trim().trim_start_matches("info: "))
-        .into()
+    line.map_or("present", |line| line.trim().trim_start_matches("info: ")).into()
 }

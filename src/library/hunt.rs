@@ -34,12 +34,7 @@ pub struct Counterexample<T> {
 impl Spec {
     /// A hunt of 1,000 inputs up to [`Size::Medium`], with seed 0.
     pub fn hunt(&self) -> Hunt {
-        Hunt {
-            spec: self.clone(),
-            seed: 0,
-            cases: 1000,
-            largest: Size::Medium,
-        }
+        Hunt { spec: self.clone(), seed: 0, cases: 1000, largest: Size::Medium }
     }
 }
 
@@ -105,10 +100,7 @@ impl Hunt {
     /// If valid inputs cannot be generated.
     pub fn find(&self, mut fails: impl FnMut(&Input) -> bool) -> Result<Option<Input>, Error> {
         let first = self.first(|input| fails(input).then(|| input.clone()))?;
-        Ok(first.map(|start| {
-            self.spec
-                .shrink_by(start, self.seed, |input| Some(fails(input)))
-        }))
+        Ok(first.map(|start| self.spec.shrink_by(start, self.seed, |input| Some(fails(input)))))
     }
 
     fn first<F>(&self, mut judge: impl FnMut(&Input) -> Option<F>) -> Result<Option<F>, Error> {
@@ -138,11 +130,7 @@ fn message_of(payload: Box<dyn Any + Send>) -> String {
 
 impl<T: fmt::Debug> fmt::Display for Counterexample<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            formatter,
-            "input:\n{}expected: {:?}\n",
-            self.input, self.expected
-        )?;
+        write!(formatter, "input:\n{}expected: {:?}\n", self.input, self.expected)?;
         match &self.actual {
             Ok(answer) => write!(formatter, "actual: {answer:?}"),
             Err(message) => write!(formatter, "panicked: {message}"),

@@ -25,10 +25,7 @@ impl Input {
     pub fn get<T: FromStr>(&self, name: &str) -> T {
         match <[T; 1]>::try_from(self.all(name)) {
             Ok([value]) => value,
-            Err(values) => panic!(
-                "`{name}` has {} values, so read it with `all`",
-                values.len()
-            ),
+            Err(values) => panic!("`{name}` has {} values, so read it with `all`", values.len()),
         }
     }
 
@@ -58,9 +55,7 @@ impl Input {
             let scope = model.vars[var].scope;
             let rows: Vec<_> = match scope {
                 spec::ROOT => std::iter::once(0..1).collect(),
-                _ => (0..table.opened(scope))
-                    .map(|parent| table.rows(scope, parent))
-                    .collect(),
+                _ => (0..table.opened(scope)).map(|parent| table.rows(scope, parent)).collect(),
             };
             groups.resize_with(groups.len().max(rows.len()), Vec::new);
             for (group, rows) in groups.iter_mut().zip(rows) {

@@ -83,19 +83,12 @@ impl Spec {
         text: &str,
         check: impl Fn(&Input) -> bool + Send + Sync + 'static,
     ) -> Result<Self, Error> {
-        Self::new(
-            spec::Spec::parse(text).map_err(Error::new)?,
-            Arc::new(check),
-        )
+        Self::new(spec::Spec::parse(text).map_err(Error::new)?, Arc::new(check))
     }
 
     fn new(parsed: spec::Spec, check: Check) -> Result<Self, Error> {
         let generator = Arc::new(Generator::new(&parsed).map_err(Error::new)?);
-        Ok(Self {
-            parsed,
-            generator,
-            check,
-        })
+        Ok(Self { parsed, generator, check })
     }
 
     /// This spec with further clauses, such as `n <= 8` for a slow reference.
@@ -110,11 +103,7 @@ impl Spec {
 
     /// What is allowed but likely a slip, such as a bound of 105 where 10^5 was pasted.
     pub fn warnings(&self) -> Vec<String> {
-        self.parsed
-            .warnings()
-            .iter()
-            .map(ToString::to_string)
-            .collect()
+        self.parsed.warnings().iter().map(ToString::to_string).collect()
     }
 
     /// Reads and validates an input. Blank lines, tabs and carriage returns are forgiven.
@@ -124,8 +113,7 @@ impl Spec {
     /// If the input is invalid. The message names the line, the value and the broken promise.
     pub fn read(&self, text: &str) -> Result<Input, Error> {
         let input = Input(self.parsed.read(text).map_err(Error::new)?);
-        self.checked(input)
-            .ok_or_else(|| Error::new("the check rejects this input"))
+        self.checked(input).ok_or_else(|| Error::new("the check rejects this input"))
     }
 
     /// One valid input. The same arguments give the same input, within one version of this crate.
@@ -188,19 +176,13 @@ impl Spec {
 
     pub(super) fn draw(&self, seed: u64, class: SizeClass, index: u64) -> Result<Input, Error> {
         for attempt in 0..ATTEMPTS {
-            let seed = if attempt == 0 {
-                seed
-            } else {
-                spec::mix(seed, attempt.into())
-            };
+            let seed = if attempt == 0 { seed } else { spec::mix(seed, attempt.into()) };
             let built = self.generator.input(seed, class, index);
             if let Some(input) = self.checked(Input(built.map_err(Error::new)?)) {
                 return Ok(input);
             }
         }
-        Err(Error(format!(
-            "the check held for none of {ATTEMPTS} inputs"
-        )))
+        Err(Error(format!("the check held for none of {ATTEMPTS} inputs")))
     }
 
     fn checked(&self, input: Input) -> Option<Input> {

@@ -27,10 +27,7 @@ pub struct InputStrategy {
 impl Spec {
     /// A proptest strategy for inputs up to [`Size::Medium`].
     pub fn strategy(&self) -> InputStrategy {
-        InputStrategy {
-            spec: self.clone(),
-            largest: Size::Medium,
-        }
+        InputStrategy { spec: self.clone(), largest: Size::Medium }
     }
 }
 
@@ -41,22 +38,10 @@ impl InputStrategy {
     }
 
     fn draw(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let (seed, position) = (any::<u64>(), 0..POSITIONS as usize)
-            .new_tree(runner)?
-            .current();
-        let (class, index) = self
-            .largest
-            .schedule()
-            .nth(position)
-            .expect("a schedule has no end");
-        let input = self
-            .spec
-            .draw(seed, class, index)
-            .map_err(|error| error.to_string())?;
-        Ok(InputTree {
-            current: input,
-            state: State::Fresh(self.spec.clone(), seed),
-        })
+        let (seed, position) = (any::<u64>(), 0..POSITIONS as usize).new_tree(runner)?.current();
+        let (class, index) = self.largest.schedule().nth(position).expect("a schedule has no end");
+        let input = self.spec.draw(seed, class, index).map_err(|error| error.to_string())?;
+        Ok(InputTree { current: input, state: State::Fresh(self.spec.clone(), seed) })
     }
 }
 
@@ -102,11 +87,7 @@ impl Shrinker {
                 verdict.recv().ok()
             })
         });
-        Self {
-            verdicts,
-            candidates,
-            thread,
-        }
+        Self { verdicts, candidates, thread }
     }
 }
 

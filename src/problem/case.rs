@@ -52,21 +52,11 @@ impl Stream {
 
 impl Case {
     pub fn parsed(input: Input, origin: Origin) -> Self {
-        Self {
-            text: input.text(),
-            parsed: Some(input),
-            origin,
-            official_answer: None,
-        }
+        Self { text: input.text(), parsed: Some(input), origin, official_answer: None }
     }
 
     pub fn unparsed(text: String, origin: Origin) -> Self {
-        Self {
-            text,
-            parsed: None,
-            origin,
-            official_answer: None,
-        }
+        Self { text, parsed: None, origin, official_answer: None }
     }
 
     /// Small enough that only a hang explains a time-out on it.
@@ -77,9 +67,7 @@ impl Case {
     /// "R=100 C=2 M=1", or the length where there is no spec.
     pub fn size(&self) -> String {
         let sizes = self.parsed.iter().flat_map(Input::sizes);
-        let named: Vec<String> = sizes
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect();
+        let named: Vec<String> = sizes.map(|(name, value)| format!("{name}={value}")).collect();
         if named.is_empty() {
             crate::text::counted(self.text.len() as u64, "byte")
         } else {
@@ -104,9 +92,6 @@ impl fmt::Display for Origin {
 impl Origin {
     /// Whether it is one of the generated inputs that may reach the limits.
     pub fn is_full_size(&self) -> bool {
-        matches!(
-            self,
-            Self::Generated(Stream::Slow | Stream::Sized(SizeClass::Max), _)
-        )
+        matches!(self, Self::Generated(Stream::Slow | Stream::Sized(SizeClass::Max), _))
     }
 }

@@ -139,19 +139,14 @@ impl Problem {
             Self::from_folder(path)
         } else if is_spec_file(path) {
             let spec = Some(NamedSpec::read(path)?);
-            Ok(Self {
-                spec,
-                ..Self::beside(path)
-            })
+            Ok(Self { spec, ..Self::beside(path) })
         } else if path.exists() {
             Err(Error::usage(format!(
                 "{argument} is not a problem; name a built-in problem, a .spec file or a folder \
                  first, or give --spec or --generator"
             )))
         } else if argument.contains(['/', '.']) {
-            Err(Error::usage(format!(
-                "there is no file or folder {argument}"
-            )))
+            Err(Error::usage(format!("there is no file or folder {argument}")))
         } else {
             let names = |b: &'static Builtin| b.aliases.iter().copied().chain([b.name]);
             let names: Vec<&str> = builtin::all().iter().flat_map(names).collect();
@@ -161,24 +156,14 @@ impl Problem {
 
     fn from_flags(overrides: &Overrides) -> Result<Self> {
         let Some(definer) = overrides.spec.as_ref().or(overrides.generator.as_ref()) else {
-            return Err(Error::usage(
-                "name a problem, or give --spec or --generator",
-            ));
+            return Err(Error::usage("name a problem, or give --spec or --generator"));
         };
         if Path::new(definer).exists() {
             return Ok(Self::beside(Path::new(definer)));
         }
-        let kind = if overrides.spec.is_some() {
-            "spec"
-        } else {
-            "generator"
-        };
+        let kind = if overrides.spec.is_some() { "spec" } else { "generator" };
         let name = format!("{kind}-{}", corpus::id_of(definer));
-        Ok(Self {
-            default_corpus: Path::new("corpus").join(&name),
-            name,
-            ..Self::default()
-        })
+        Ok(Self { default_corpus: Path::new("corpus").join(&name), name, ..Self::default() })
     }
 
     /// A problem named after its spec or generator, with its corpus beside that file.
@@ -188,11 +173,7 @@ impl Problem {
             ("input" | "generator" | "gen", Some(folder)) => folder_name(folder),
             _ => stem.into_owned(),
         };
-        Self {
-            name,
-            default_corpus: file.with_extension("corpus"),
-            ..Self::default()
-        }
+        Self { name, default_corpus: file.with_extension("corpus"), ..Self::default() }
     }
 
     fn from_builtin(builtin: &'static Builtin) -> Result<Self> {
@@ -225,19 +206,13 @@ impl Problem {
         };
         let fixed = layout.fixed_generators.into_iter();
         Ok(Self {
-            name: layout
-                .name
-                .replace(['/', '\0'], "-")
-                .trim_start_matches('.')
-                .to_owned(),
+            name: layout.name.replace(['/', '\0'], "-").trim_start_matches('.').to_owned(),
             spec: layout.spec.as_deref().map(NamedSpec::read).transpose()?,
             reference: layout.reference.map(ProgramRef::from),
             generators: all(layout.generators),
             fixed_generators: fixed.map(|(part, answer)| (part.into(), answer)).collect(),
             validators: all(layout.validators),
-            checker: layout
-                .checker
-                .map(|(part, convention)| (part.into(), convention)),
+            checker: layout.checker.map(|(part, convention)| (part.into(), convention)),
             tests: layout.tests,
             solutions: all(layout.solutions),
             wrong: all(layout.wrong),
@@ -271,17 +246,15 @@ impl Problem {
             self.validators.extend(spec.checks().into_iter().map(check));
         }
         self.reference = program(&overrides.reference).or(self.reference.take());
-        self.checker = program(&overrides.checker)
-            .map(|checker| (checker, None))
-            .or(self.checker.take());
+        self.checker =
+            program(&overrides.checker).map(|checker| (checker, None)).or(self.checker.take());
         if let Some(missing) = overrides.includes.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::usage(format!(
                 "--include: there is no folder {}",
                 missing.display()
             )));
         }
-        self.includes
-            .splice(..0, overrides.includes.iter().cloned());
+        self.includes.splice(..0, overrides.includes.iter().cloned());
 
         let comparison = &mut self.comparison;
         comparison.mode = overrides.mode.unwrap_or(comparison.mode);
@@ -295,21 +268,12 @@ impl Problem {
 impl NamedSpec {
     fn parse(name: &str, text: &str, folder: &Path) -> Result<Self> {
         let spec = Spec::parse(text).map_err(|error| Error::spec(name, text, error))?;
-        Ok(Self {
-            name: name.to_owned(),
-            text: text.to_owned(),
-            spec,
-            folder: folder.to_owned(),
-        })
+        Ok(Self { name: name.to_owned(), text: text.to_owned(), spec, folder: folder.to_owned() })
     }
 
     fn read(path: &Path) -> Result<Self> {
         let text = text::read_file(path).map_err(|error| Error::unreadable(path, error))?;
-        Self::parse(
-            &path.to_string_lossy(),
-            &text,
-            path.parent().unwrap_or(Path::new("")),
-        )
+        Self::parse(&path.to_string_lossy(), &text, path.parent().unwrap_or(Path::new("")))
     }
 
     /// `--spec` takes a file, or the spec itself.
@@ -324,13 +288,10 @@ impl NamedSpec {
 }
 
 fn is_spec_file(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
 }
 
 fn folder_name(folder: &Path) -> String {
     let folder = folder.join(".").canonicalize().unwrap_or_default();
-    folder
-        .file_name()
-        .map_or("problem".into(), |name| name.to_string_lossy().into_owned())
+    folder.file_name().map_or("problem".into(), |name| name.to_string_lossy().into_owned())
 }

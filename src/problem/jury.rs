@@ -77,10 +77,7 @@ impl<'a> Jury<'a> {
         let spec = problem.spec.as_ref().map(|named| named.spec.clone());
         let mut jury = Self {
             problem,
-            validity: Validity {
-                spec,
-                validators: Vec::new(),
-            },
+            validity: Validity { spec, validators: Vec::new() },
             supply: Supply::default(),
             fixed_generators: Vec::new(),
             reference: problem.builtin.map(Reference::builtin),
@@ -88,11 +85,7 @@ impl<'a> Jury<'a> {
         };
         if duty == Duty::Generate || duty == Duty::Everything {
             jury.supply.narrowed = narrow(jury.validity.spec.as_ref(), limits)?;
-            let spec = jury
-                .supply
-                .narrowed
-                .as_ref()
-                .or(jury.validity.spec.as_ref());
+            let spec = jury.supply.narrowed.as_ref().or(jury.validity.spec.as_ref());
             let generator = spec.map(Generator::new).transpose();
             jury.supply.generator = generator.map_err(|error| unsatisfiable(&error))?;
         }
@@ -135,18 +128,11 @@ impl<'a> Jury<'a> {
                 let convention = self.problem.checker.as_ref().and_then(|checker| checker.1);
                 self.checker = Some(Checker::new(executable, args, convention));
             }
-            Role::Validator => self.validity.validators.push(Validator {
-                name,
-                executable,
-                args,
-            }),
-            Role::Generator => self
-                .supply
-                .programs
-                .push(GeneratorProgram { name, executable }),
-            Role::FixedGenerator => self
-                .fixed_generators
-                .push(GeneratorProgram { name, executable }),
+            Role::Validator => self.validity.validators.push(Validator { name, executable, args }),
+            Role::Generator => self.supply.programs.push(GeneratorProgram { name, executable }),
+            Role::FixedGenerator => {
+                self.fixed_generators.push(GeneratorProgram { name, executable })
+            }
         }
     }
 
@@ -162,9 +148,8 @@ impl<'a> Jury<'a> {
     pub fn streams(&self, size: Option<SizeClass>) -> Vec<Stream> {
         let mut streams = Vec::new();
         if self.problem.generates_from_spec {
-            let classes = SizeClass::ALL
-                .into_iter()
-                .filter(|&class| size.is_none_or(|only| only == class));
+            let classes =
+                SizeClass::ALL.into_iter().filter(|&class| size.is_none_or(|only| only == class));
             streams.extend(classes.map(Stream::Sized));
         }
         if !self.supply.programs.is_empty() && (size.is_none() || streams.is_empty()) {
@@ -195,9 +180,7 @@ impl<'a> Jury<'a> {
     }
 
     pub fn reference_answer(&self, case: &Case, effort: Effort) -> Result<Option<Answer>> {
-        self.reference
-            .as_ref()
-            .map_or(Ok(None), |reference| reference.answer(case, effort))
+        self.reference.as_ref().map_or(Ok(None), |reference| reference.answer(case, effort))
     }
 
     /// An answer to rest a verdict on: the naive simulation's, or one that fresh processes repeat
@@ -260,56 +243,22 @@ impl<'a> Jury<'a> {
     }
 
     pub(super) fn test_checker(&self, case: &Case, answer: &Answer) -> Result<()> {
-        self.checker
-            .iter()
-            .try_for_each(|checker| checker.must_accept(&case.text, &answer.bytes))
+        self.checker.iter().try_for_each(|checker| checker.must_accept(&case.text, &answer.bytes))
     }
 }
 
 fn answers_at_random(case: &Case, one: &Answer, other: &Answer) -> Error {
     let (one, other) = (one.text(), other.text());
-    let how = format!(
-        "answers at random: `{:.60}`, then `{:.60}`",
-        one.trim(),
-        other.trim()
-    );
-    Error::Reference {
-        how,
-        at_random: true,
-        input: case.text.clone(),
-    }
+    let how = format!("answers at random: `{:.60}`, then `{:.60}`", one.trim(), other.trim());
+    Error::Reference { how, at_random: true, input: case.text.clone() }
 }
 
 fn parts_of(problem: &Problem) -> Vec<(Role, &ProgramRef)> {
-    let mut parts: Vec<_> = problem
-        .reference
-        .iter()
-        .map(|part| (Role::Reference, part))
-        .collect();
-    parts.extend(
-        problem
-            .checker
-            .iter()
-            .map(|(part, _)| (Role::Checker, part)),
-    );
-    parts.extend(
-        problem
-            .validators
-            .iter()
-            .map(|part| (Role::Validator, part)),
-    );
-    parts.extend(
-        problem
-            .generators
-            .iter()
-            .map(|part| (Role::Generator, part)),
-    );
-    parts.extend(
-        problem
-            .fixed_generators
-            .iter()
-            .map(|(part, _)| (Role::FixedGenerator, part)),
-    );
+    let mut parts: Vec<_> = problem.reference.iter().map(|part| (Role::Reference, part)).collect();
+    parts.extend(problem.checker.iter().map(|(part, _)| (Role::Checker, part)));
+    parts.extend(problem.validators.iter().map(|part| (Role::Validator, part)));
+    parts.extend(problem.generators.iter().map(|part| (Role::Generator, part)));
+    parts.extend(problem.fixed_generators.iter().map(|(part, _)| (Role::FixedGenerator, part)));
     parts
 }
 
@@ -317,15 +266,10 @@ fn narrow(spec: Option<&Spec>, limits: &[String]) -> Result<Option<Spec>> {
     if limits.is_empty() {
         return Ok(None);
     }
-    let spec = spec.ok_or(Error::usage(
-        "--limit needs a spec, whose variables it names",
-    ))?;
+    let spec = spec.ok_or(Error::usage("--limit needs a spec, whose variables it names"))?;
     let narrowed = limits.iter().try_fold(spec.clone(), |spec, limit| {
         spec.narrowed(limit).map_err(|error| {
-            let help = error
-                .help()
-                .map(|help| format!("; {help}"))
-                .unwrap_or_default();
+            let help = error.help().map(|help| format!("; {help}")).unwrap_or_default();
             Error::usage(format!("--limit '{limit}': {}{help}", error.message()))
         })
     });

@@ -18,14 +18,8 @@ pub struct Weight {
 impl Weight {
     pub fn of(case: &Case) -> Self {
         const LONGEST_NUMBER: usize = 19;
-        let sizes = case
-            .parsed
-            .as_ref()
-            .map_or(0, |input| input.measure().sizes);
-        let mut weight = Self {
-            bulk: sizes,
-            digits: 0,
-        };
+        let sizes = case.parsed.as_ref().map_or(0, |input| input.measure().sizes);
+        let mut weight = Self { bulk: sizes, digits: 0 };
         for token in case.text.split_ascii_whitespace() {
             let is_number = token.len() <= LONGEST_NUMBER && token.parse::<f64>().is_ok();
             let bulk = if is_number { 1 } else { token.len() };
@@ -81,8 +75,7 @@ impl Reach {
     /// How long to wait for a generated input, given the most that any may take.
     pub fn patience(&self, weight: Weight, most: Duration) -> Duration {
         let usual = Duration::from_millis(if weight.bulk < 300 { 500 } else { 2000 });
-        self.fastest
-            .map_or(most, |fastest| usual.max(fastest * 5).min(most))
+        self.fastest.map_or(most, |fastest| usual.max(fastest * 5).min(most))
     }
 
     pub fn record_answer(&mut self, case: &Case, weight: Weight, took: Duration) {
@@ -91,11 +84,7 @@ impl Reach {
             self.answered.retain(|&known| !weight.covers(known));
             self.answered.push(weight);
         }
-        if self
-            .largest_answered
-            .as_ref()
-            .is_none_or(|&(bulk, _)| bulk < weight.bulk)
-        {
+        if self.largest_answered.as_ref().is_none_or(|&(bulk, _)| bulk < weight.bulk) {
             self.largest_answered = Some((weight.bulk, case.size()));
         }
     }

@@ -37,10 +37,7 @@ pub struct Answer {
 
 impl Answer {
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
-        Self {
-            bytes: bytes.into(),
-            by_stand_in: false,
-        }
+        Self { bytes: bytes.into(), by_stand_in: false }
     }
 
     pub fn text(&self) -> String {
@@ -70,17 +67,12 @@ pub struct OutsideReference {
 
 impl Reference {
     pub fn builtin(builtin: &'static Builtin) -> Self {
-        Self::Builtin(Simulation {
-            builtin,
-            costly: Mutex::default(),
-        })
+        Self::Builtin(Simulation { builtin, costly: Mutex::default() })
     }
 
     pub fn outside(name: &str, executable: Executable, time_limit: Duration) -> Self {
         let limits = Limits::new(time_limit, 0);
-        let allowed = executable
-            .program()
-            .map_or(limits, |program| program.allowance(limits));
+        let allowed = executable.program().map_or(limits, |program| program.allowance(limits));
         let file_name = name.rsplit('/').next().unwrap_or(name);
         Self::Outside(Box::new(OutsideReference {
             name: match executable.program() {
@@ -133,10 +125,7 @@ impl Reference {
 impl Simulation {
     fn answer(&self, case: &Case, effort: Effort) -> Answer {
         let naive = || Answer::new((self.builtin.reference)(&case.text));
-        let is_tiny = matches!(
-            case.origin,
-            Origin::Generated(Stream::Sized(SizeClass::Tiny), _)
-        );
+        let is_tiny = matches!(case.origin, Origin::Generated(Stream::Sized(SizeClass::Tiny), _));
         if is_tiny || (self.builtin.reference_steps)(&case.text) <= AFFORDABLE_STEPS {
             naive()
         } else if effort == Effort::Full {
@@ -144,10 +133,7 @@ impl Simulation {
             let known = costly.entry(corpus::id_of(&case.text));
             known.or_insert_with(|| sharing_the_machine(naive)).clone()
         } else {
-            Answer {
-                bytes: (self.builtin.tuned)(&case.text).into_bytes(),
-                by_stand_in: true,
-            }
+            Answer { bytes: (self.builtin.tuned)(&case.text).into_bytes(), by_stand_in: true }
         }
     }
 }
@@ -167,11 +153,7 @@ impl OutsideReference {
         }
         if has_crashed(&run) {
             let how = format!("crashed ({})", describe_ending(&run));
-            return Err(Error::Reference {
-                how,
-                at_random: false,
-                input: case.text.clone(),
-            });
+            return Err(Error::Reference { how, at_random: false, input: case.text.clone() });
         }
         let mut reach = lock(&self.reach);
         if run.ending == Ending::Exited(0) {

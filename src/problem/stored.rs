@@ -26,10 +26,7 @@ pub struct Stored {
 
 impl Stored {
     fn complaint(complaint: String) -> Self {
-        Self {
-            questions: Vec::new(),
-            complaints: vec![complaint],
-        }
+        Self { questions: Vec::new(), complaints: vec![complaint] }
     }
 
     pub fn extend(&mut self, other: Self) {
@@ -56,10 +53,7 @@ impl Jury<'_> {
     /// checker contradicts is an error, since every verdict would be in doubt.
     pub fn official(&self, jobs: usize) -> Result<Stored> {
         let mut all = Stored::default();
-        let builtin_samples = self
-            .problem
-            .builtin
-            .map_or(&[][..], |builtin| builtin.samples);
+        let builtin_samples = self.problem.builtin.map_or(&[][..], |builtin| builtin.samples);
         for (number, (input, answer)) in (1..).zip(builtin_samples) {
             let origin = Origin::Sample(format!("{number}"));
             all.extend(self.official_case(input, Some(answer.to_string()), origin)?);
@@ -69,10 +63,8 @@ impl Jury<'_> {
         }
         let tests = parallel::map(jobs, &self.problem.tests, |test| self.test_file(test));
         all.extend(Stored::gather(tests)?);
-        for (generator, (_, answer)) in self
-            .fixed_generators
-            .iter()
-            .zip(&self.problem.fixed_generators)
+        for (generator, (_, answer)) in
+            self.fixed_generators.iter().zip(&self.problem.fixed_generators)
         {
             let mut case =
                 generator.print(&self.validity, &[], Origin::Test(generator.name.clone()))?;
@@ -94,17 +86,11 @@ impl Jury<'_> {
             Ok(entries) => entries,
             Err(error) => return Ok(Stored::complaint(error.to_string())),
         };
-        Stored::gather(parallel::map(jobs, &entries, |entry| {
-            self.corpus_case(entry)
-        }))
+        Stored::gather(parallel::map(jobs, &entries, |entry| self.corpus_case(entry)))
     }
 
     fn test_file(&self, test: &TestFile) -> Result<Stored> {
-        let origin = if test.is_sample {
-            Origin::Sample
-        } else {
-            Origin::Test
-        };
+        let origin = if test.is_sample { Origin::Sample } else { Origin::Test };
         let answer = test.answer.as_deref().map(read).transpose()?;
         self.official_case(&read(&test.input)?, answer, origin(test.name.clone()))
     }
@@ -114,14 +100,10 @@ impl Jury<'_> {
         let mut case = match self.validity.admit(input, origin.clone())? {
             Ok(case) => case,
             Err(refusal) if !is_sample => {
-                return Ok(Stored::complaint(format!(
-                    "{origin} is left out: {refusal}"
-                )));
+                return Ok(Stored::complaint(format!("{origin} is left out: {refusal}")));
             }
             Err(Refusal::BySpec(why)) => {
-                return Err(Error::usage(format!(
-                    "{origin} does not fit the spec: {why}"
-                )));
+                return Err(Error::usage(format!("{origin} does not fit the spec: {why}")));
             }
             Err(refusal) => {
                 let message = format!("the validator is broken, or {origin} is: {refusal}");
@@ -131,10 +113,7 @@ impl Jury<'_> {
         case.official_answer = answer;
         let question = self.question(case, Effort::Fair)?;
         let mut stored = Stored::default();
-        if let Question {
-            case,
-            answer: Some(official),
-        } = &question
+        if let Question { case, answer: Some(official) } = &question
             && is_sample
         {
             self.test_checker(case, official)?;
@@ -148,9 +127,9 @@ impl Jury<'_> {
                     return Err(Error::broken(message, Some(&case.text)));
                 }
                 Some(_) => {}
-                None => stored.complaints.push(format!(
-                    "the reference is too slow to be checked on {origin}"
-                )),
+                None => stored
+                    .complaints
+                    .push(format!("the reference is too slow to be checked on {origin}")),
             }
         }
         stored.questions.push(question);
@@ -161,17 +140,12 @@ impl Jury<'_> {
         let place = entry.place();
         let mut stored = Stored::default();
         if let Some(damage) = &entry.damage {
-            stored
-                .complaints
-                .push(format!("{place} is damaged: {damage}"));
+            stored.complaints.push(format!("{place} is damaged: {damage}"));
         }
         let Some(input) = &entry.input else {
             return Ok(stored);
         };
-        let case = match self
-            .validity
-            .admit(input, Origin::Corpus(entry.id.clone()))?
-        {
+        let case = match self.validity.admit(input, Origin::Corpus(entry.id.clone()))? {
             Ok(case) => case,
             Err(refusal) => {
                 return Ok(Stored::complaint(format!(
@@ -183,9 +157,7 @@ impl Jury<'_> {
         let kept = entry.answer.as_deref().map(Answer::new);
         match (&question.answer, kept) {
             (Some(today), Some(kept))
-                if self
-                    .objection(&question.case, today, &kept.bytes)?
-                    .is_some() =>
+                if self.objection(&question.case, today, &kept.bytes)?.is_some() =>
             {
                 let (kept, today) = (kept.text(), today.text());
                 stored.complaints.push(format!(

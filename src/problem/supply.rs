@@ -64,11 +64,7 @@ impl Supply {
             return self.run_program(validity, seed, index);
         }
         for attempt in 0..ATTEMPTS {
-            let seed = if attempt == 0 {
-                seed
-            } else {
-                mix(seed, attempt)
-            };
+            let seed = if attempt == 0 { seed } else { mix(seed, attempt) };
             let Some(case) = self.propose(seed, stream, index, origin.clone())? else {
                 continue;
             };
@@ -90,10 +86,7 @@ impl Supply {
         seed: u64,
         index: u64,
     ) -> Result<Option<Case>> {
-        let mutated = self
-            .generator
-            .as_ref()
-            .and_then(|g| g.mutate(input, mix(seed, index)));
+        let mutated = self.generator.as_ref().and_then(|g| g.mutate(input, mix(seed, index)));
         let Some(mutated) = mutated else {
             return Ok(None);
         };
@@ -171,10 +164,8 @@ impl Supply {
             *count += 1;
             distinct.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(&case.text));
         }
-        let is_within_limit = self
-            .narrowed
-            .as_ref()
-            .is_none_or(|spec| spec.read(&case.text).is_ok());
+        let is_within_limit =
+            self.narrowed.as_ref().is_none_or(|spec| spec.read(&case.text).is_ok());
         Ok(is_within_limit.then_some(case))
     }
 }
@@ -201,10 +192,7 @@ impl GeneratorProgram {
             return Err(Error::broken(format!("{} printed nothing", call()), None));
         }
         validity.admit(&printed, origin)?.map_err(|refusal| {
-            Error::broken(
-                format!("{} printed an invalid input: {refusal}", call()),
-                Some(&printed),
-            )
+            Error::broken(format!("{} printed an invalid input: {refusal}", call()), Some(&printed))
         })
     }
 }

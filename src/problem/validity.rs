@@ -62,11 +62,7 @@ impl Validity {
 impl Validator {
     fn objection(&self, text: &str) -> Result<Option<String>> {
         let plain = Request::new(text.as_bytes(), part_limits());
-        let run = self.executable.run(&Request {
-            args: &self.args,
-            warm: true,
-            ..plain
-        })?;
+        let run = self.executable.run(&Request { args: &self.args, warm: true, ..plain })?;
         match run.ending {
             Ending::Exited(0 | 42) => Ok(None),
             Ending::Exited(_) | Ending::Signaled(_) => Ok(Some(match last_words(&run) {
@@ -84,24 +80,14 @@ impl Validator {
 /// The text as it stands, then with single blanks, then without its last and its inner empty lines.
 fn ever_cleaner_forms(text: &str) -> Vec<String> {
     let text = text.replace(['\u{a0}', '\u{202f}', '\u{3000}'], " ");
-    let squeezed: Vec<String> = text
-        .lines()
-        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
-    let filled = squeezed
-        .iter()
-        .rposition(|line| !line.is_empty())
-        .map_or(0, |last| last + 1);
+    let squeezed: Vec<String> =
+        text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let filled = squeezed.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1);
     let mut forms = vec![
         joined(text.lines()),
         joined(text.lines().map(str::trim_end)),
         joined(squeezed[..filled].iter().map(String::as_str)),
-        joined(
-            squeezed
-                .iter()
-                .map(String::as_str)
-                .filter(|line| !line.is_empty()),
-        ),
+        joined(squeezed.iter().map(String::as_str).filter(|line| !line.is_empty())),
     ];
     forms.dedup();
     forms

@@ -31,35 +31,18 @@ impl ProgramRef {
             Some(("solver" | "fault", _)) => None,
             _ => return Self::file(name.into()),
         };
-        Self {
-            name: name.to_owned(),
-            source,
-            language: None,
-            args: Vec::new(),
-        }
+        Self { name: name.to_owned(), source, language: None, args: Vec::new() }
     }
 
     pub fn file(path: PathBuf) -> Self {
         let name = path.to_string_lossy().into_owned();
-        let source = if path.is_dir() {
-            Source::Folder(path)
-        } else {
-            Source::File(path)
-        };
-        Self {
-            name,
-            source: Some(source),
-            language: None,
-            args: Vec::new(),
-        }
+        let source = if path.is_dir() { Source::Folder(path) } else { Source::File(path) };
+        Self { name, source: Some(source), language: None, args: Vec::new() }
     }
 
     /// The file at `path`, shown under another name.
     pub fn renamed(path: PathBuf, name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            ..Self::file(path)
-        }
+        Self { name: name.to_owned(), ..Self::file(path) }
     }
 
     /// Whether this is the solver that answers large inputs for the reference.
@@ -70,11 +53,7 @@ impl ProgramRef {
 
 impl From<Part> for ProgramRef {
     fn from(part: Part) -> Self {
-        Self {
-            language: part.language,
-            args: part.args,
-            ..Self::file(part.path)
-        }
+        Self { language: part.language, args: part.args, ..Self::file(part.path) }
     }
 }
 
@@ -97,19 +76,11 @@ pub type Built = std::result::Result<Executable, String>;
 impl Workshop {
     /// Like `ProgramRef::named`, but also finds `archive.zip/inside.cpp`, as `check` names it.
     pub fn locate(&self, name: &str) -> ProgramRef {
-        let archive = Path::new(name)
-            .ancestors()
-            .skip(1)
-            .find(|path| path.is_file());
+        let archive = Path::new(name).ancestors().skip(1).find(|path| path.is_file());
         let unpacked = archive.and_then(|archive| {
             let gathered = submissions::gather(&[archive.to_owned()]).ok()?;
-            let file = gathered
-                .entries
-                .iter()
-                .find(|entry| entry.name == name)?
-                .file
-                .clone()
-                .ok()?;
+            let file =
+                gathered.entries.iter().find(|entry| entry.name == name)?.file.clone().ok()?;
             lock(&self.archives).push(gathered);
             Some(ProgramRef::renamed(file, name))
         });
@@ -122,34 +93,21 @@ impl Workshop {
 
     /// The solution under sanitizers, for one cold run.
     pub fn sanitized(&self, problem: &Problem, solution: &ProgramRef) -> Result<Built> {
-        let options = BuildOptions {
-            sanitize: true,
-            warm: false,
-            ..self.solution_options()
-        };
+        let options = BuildOptions { sanitize: true, warm: false, ..self.solution_options() };
         self.build(problem, solution, options)
     }
 
     /// A reference, generator, validator or checker, as `role` says.
     pub fn part(&self, problem: &Problem, role: &str, part: &ProgramRef) -> Result<Executable> {
-        let options = BuildOptions {
-            warm: !self.cold,
-            trusted: true,
-            ..BuildOptions::default()
-        };
+        let options = BuildOptions { warm: !self.cold, trusted: true, ..BuildOptions::default() };
         let mut built = self.build(problem, part, options.clone())?;
         // `--flags` are meant for the solutions, so a part gets them only if it needs them.
         if built.is_err() && !self.flags.is_empty() {
             let flags = self.flags.clone();
-            built = self
-                .build(problem, part, BuildOptions { flags, ..options })?
-                .or(built);
+            built = self.build(problem, part, BuildOptions { flags, ..options })?.or(built);
         }
         built.map_err(|message| {
-            Error::broken(
-                format!("the {role} {} does not compile:\n{message}", part.name),
-                None,
-            )
+            Error::broken(format!("the {role} {} does not compile:\n{message}", part.name), None)
         })
     }
 
@@ -187,11 +145,7 @@ impl Workshop {
             Err(BuildError::MissingToolchain(message)) => Err(Error::MissingToolchain(message)),
             Err(BuildError::NotAProgram(why) | BuildError::Unreadable(why)) => {
                 let names_it = why.contains(&program.name);
-                Err(Error::Usage(if names_it {
-                    why
-                } else {
-                    format!("{}: {why}", program.name)
-                }))
+                Err(Error::Usage(if names_it { why } else { format!("{}: {why}", program.name) }))
             }
             Err(BuildError::Interrupted) => Err(Error::Interrupted),
             Err(BuildError::Internal(message)) => Err(Error::Internal(message)),
@@ -211,10 +165,7 @@ pub fn built_in_solver(builtin: &'static Builtin, name: &str) -> Result<Box<Func
         }));
     }
     let name = name.strip_prefix("solver:").unwrap_or(name);
-    let fast = builtin
-        .solvers
-        .iter()
-        .map(|solver| (solver.name, solver.solve));
+    let fast = builtin.solvers.iter().map(|solver| (solver.name, solver.solve));
     let (names, solvers): (Vec<_>, Vec<_>) = fast.chain([("reference", builtin.reference)]).unzip();
     let found = names.iter().position(|&known| known == name);
     let solve = solvers[found.ok_or_else(|| Error::unknown("solver", name, &names))?];
@@ -223,12 +174,8 @@ pub fn built_in_solver(builtin: &'static Builtin, name: &str) -> Result<Box<Func
 
 /// A catalogue fault by name.
 pub fn fault(builtin: &'static Builtin, name: &str) -> Result<&'static Fault> {
-    builtin
-        .faults
-        .iter()
-        .find(|fault| fault.name == name)
-        .ok_or_else(|| {
-            let names: Vec<&str> = builtin.faults.iter().map(|fault| fault.name).collect();
-            Error::unknown("fault", name, &names)
-        })
+    builtin.faults.iter().find(|fault| fault.name == name).ok_or_else(|| {
+        let names: Vec<&str> = builtin.faults.iter().map(|fault| fault.name).collect();
+        Error::unknown("fault", name, &names)
+    })
 }

@@ -24,22 +24,14 @@ impl Background {
             CALLED_OFF.with(|flag| _ = flag.set(called_off));
             work();
         });
-        self.threads
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .extend(thread);
+        self.threads.lock().unwrap_or_else(PoisonError::into_inner).extend(thread);
     }
 }
 
 impl Drop for Background {
     fn drop(&mut self) {
         self.called_off.store(true, Ordering::Relaxed);
-        for thread in self
-            .threads
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .drain(..)
-        {
+        for thread in self.threads.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..) {
             let _ = thread.join();
         }
     }
@@ -66,16 +58,9 @@ mod tests {
         let (background, (sender, endings)) = (Background::default(), mpsc::channel());
         background.start(move || {
             let argv = ["/bin/sh", "-c", "sleep 20"].map(String::from).into();
-            let launch = Launch {
-                argv,
-                env: Vec::new(),
-                stack: MIB,
-            };
+            let launch = Launch { argv, env: Vec::new(), stack: MIB };
             let limits = Limits::new(Duration::from_secs(20), 64 * MIB);
-            let run = Cell::open(None, MIB)
-                .unwrap()
-                .run(&launch, b"", limits)
-                .unwrap();
+            let run = Cell::open(None, MIB).unwrap().run(&launch, b"", limits).unwrap();
             sender.send(run.ending).unwrap();
         });
         drop(background);

@@ -75,20 +75,9 @@ impl Cell {
             .doing(&format!("make a scratch folder in {}", temporary.display()))?;
         let scratch = folder.path().to_str().ok_or("TMPDIR is not UTF-8");
         let scratch = scratch.doing("make a scratch folder")?.to_owned();
-        let setup = Setup {
-            background: background::is_current(),
-            scratch,
-            scratch_bytes,
-            sandbox,
-        };
-        helper
-            .wire
-            .send(&setup, &[])
-            .doing("reach a helper process")?;
-        let reply = helper
-            .wire
-            .receive()
-            .map(|(reply, fds)| (reply, <[_; 2]>::try_from(fds)));
+        let setup = Setup { background: background::is_current(), scratch, scratch_bytes, sandbox };
+        helper.wire.send(&setup, &[]).doing("reach a helper process")?;
+        let reply = helper.wire.receive().map(|(reply, fds)| (reply, <[_; 2]>::try_from(fds)));
         match reply {
             Some((Reply::Ready { pid }, Ok([scratch, proc]))) => {
                 let _removed_by_the_helper = folder.keep();
@@ -101,9 +90,7 @@ impl Cell {
                 })
             }
             Some((Reply::Failed(message), _)) => Err(ProcessError(message)),
-            _ => Err(ProcessError(
-                "a helper process ended before it was ready".into(),
-            )),
+            _ => Err(ProcessError("a helper process ended before it was ready".into())),
         }
     }
 
@@ -131,16 +118,8 @@ impl Cell {
         let mut outputs = Outputs::new().doing("make pipes")?;
         let [stdout, stderr] = outputs.writers();
         let mut watch = Watch::start(limits, Subject::Program);
-        let cpu = limits
-            .cpu
-            .saturating_mul(2)
-            .saturating_add(Duration::from_secs(1));
-        self.start(
-            launch,
-            Some(cpu),
-            limits.memory,
-            &[input.as_fd(), stdout, stderr],
-        )?;
+        let cpu = limits.cpu.saturating_mul(2).saturating_add(Duration::from_secs(1));
+        self.start(launch, Some(cpu), limits.memory, &[input.as_fd(), stdout, stderr])?;
         let done = self.helper.wire.as_fd();
         let stop = watch.until(done, &mut outputs, &mut self.family, &self.scratch);
         if stop.is_some() {
@@ -159,10 +138,7 @@ impl Cell {
     ) -> Result<(), ProcessError> {
         let memory = memory.saturating_mul(2).saturating_add(256 * MIB);
         let order = Order::Start(launch.clone(), Backstop { cpu, memory });
-        self.helper
-            .wire
-            .send(&order, fds)
-            .doing("reach a helper process")
+        self.helper.wire.send(&order, fds).doing("reach a helper process")
     }
 
     pub(super) fn kill(&self) {
@@ -177,10 +153,7 @@ impl Cell {
             // The program killed its parent, which only the sandbox prevents, and died with it.
             _ => {
                 self.helper_lost = true;
-                Ok(Ended {
-                    wait_status: libc::SIGKILL,
-                    ..Ended::default()
-                })
+                Ok(Ended { wait_status: libc::SIGKILL, ..Ended::default() })
             }
         }
     }

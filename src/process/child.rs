@@ -79,25 +79,13 @@ fn become_program(
 
 /// Sets a limit for good, as near to `value` as the inherited hard limit allows.
 pub(super) fn limit(resource: Resource, value: u64) {
-    let value = Some(
-        process::getrlimit(resource)
-            .maximum
-            .map_or(value, |most| most.min(value)),
-    );
-    let _ = process::setrlimit(
-        resource,
-        Rlimit {
-            current: value,
-            maximum: value,
-        },
-    );
+    let value = Some(process::getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
+    let _ = process::setrlimit(resource, Rlimit { current: value, maximum: value });
 }
 
 fn install_descriptors(fds: Vec<OwnedFd>) -> io::Result<()> {
-    let moved: Result<Vec<_>, _> = fds
-        .into_iter()
-        .map(|fd| fcntl_dupfd_cloexec(fd, SPARE_DESCRIPTOR))
-        .collect();
+    let moved: Result<Vec<_>, _> =
+        fds.into_iter().map(|fd| fcntl_dupfd_cloexec(fd, SPARE_DESCRIPTOR)).collect();
     for (target, fd) in (0..).zip(&moved?) {
         // SAFETY: whatever owned the target is never used or dropped again before `exec`.
         if unsafe { libc::dup2(fd.as_raw_fd(), target) } == -1 {
@@ -121,42 +109,20 @@ fn reset_signals() {
 }
 
 fn exec(launch: &Launch, scratch: &str) -> Result<Infallible, ProcessError> {
-    let what = format!(
-        "start {}",
-        launch
-            .argv
-            .first()
-            .map_or("an empty command", String::as_str)
-    );
-    let variables = (launch
-        .env
-        .iter()
-        .map(|(name, value)| format!("{name}={value}")))
-    .chain(["HOME", "TMPDIR"].map(|name| format!("{name}={scratch}")));
-    let env = variables
-        .map(CString::new)
-        .collect::<Result<Vec<_>, _>>()
-        .doing(&what)?;
+    let what = format!("start {}", launch.argv.first().map_or("an empty command", String::as_str));
+    let variables = (launch.env.iter().map(|(name, value)| format!("{name}={value}")))
+        .chain(["HOME", "TMPDIR"].map(|name| format!("{name}={scratch}")));
+    let env = variables.map(CString::new).collect::<Result<Vec<_>, _>>().doing(&what)?;
     let argv = launch.argv.iter().map(|word| CString::new(word.as_str()));
     let argv = argv.collect::<Result<Vec<_>, _>>().doing(&what)?;
     let pointers = |strings: &[CString]| -> Vec<*const libc::c_char> {
-        strings
-            .iter()
-            .map(|string| string.as_ptr())
-            .chain([std::ptr::null()])
-            .collect()
+        strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
     };
     let (argv_pointers, env_pointers) = (pointers(&argv), pointers(&env));
     let mut tries_left = 200;
     loop {
         // SAFETY: both arrays end in null and point into strings that are still alive.
-        unsafe {
-            libc::execve(
-                argv_pointers[0],
-                argv_pointers.as_ptr(),
-                env_pointers.as_ptr(),
-            )
-        };
+        unsafe { libc::execve(argv_pointers[0], argv_pointers.as_ptr(), env_pointers.as_ptr()) };
         let error = io::Error::last_os_error();
         // A fresh executable is "busy" while a process forked by its writer has yet to `exec`.
         if error.kind() != io::ErrorKind::ExecutableFileBusy || tries_left == 0 {
@@ -191,12 +157,9 @@ pub(super) unsafe fn close_from(first: i32) {
             return;
         }
         // Before Linux 5.9.
-        let open: Vec<i32> = (std::fs::read_dir("/proc/self/fd")
-            .into_iter()
-            .flatten()
-            .flatten())
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-        .collect();
+        let open: Vec<i32> = (std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten())
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+            .collect();
         for fd in open.into_iter().filter(|&fd| fd >= first) {
             libc::close(fd);
         }

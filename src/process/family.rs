@@ -46,11 +46,7 @@ pub(super) struct Family {
 
 impl Family {
     pub(super) fn new(proc: PathBuf, ancestor: i32) -> Self {
-        Self {
-            proc,
-            ancestor,
-            strangers: HashSet::new(),
-        }
+        Self { proc, ancestor, strangers: HashSet::new() }
     }
 
     /// Parents come before their children.
@@ -58,11 +54,7 @@ impl Family {
         let mut strangers = HashSet::new();
         let mut unsorted = HashMap::new();
         for entry in fs::read_dir(&self.proc).into_iter().flatten().flatten() {
-            let Some(pid) = entry
-                .file_name()
-                .to_str()
-                .and_then(|name| name.parse().ok())
-            else {
+            let Some(pid) = entry.file_name().to_str().and_then(|name| name.parse().ok()) else {
                 continue;
             };
             if pid == self.ancestor {
@@ -152,10 +144,7 @@ impl Family {
 
     fn read_stat(&self, pid: i32, path: &str) -> Option<Member> {
         let mut buffer = [0; 1024];
-        let length = File::open(self.proc.join(path))
-            .ok()?
-            .read(&mut buffer)
-            .ok()?;
+        let length = File::open(self.proc.join(path)).ok()?.read(&mut buffer).ok()?;
         parse_stat(pid, &buffer[..length])
     }
 }
@@ -163,10 +152,7 @@ impl Family {
 /// Fields are numbered as in proc_pid_stat(5). The second, the name, may hold any bytes.
 fn parse_stat(pid: i32, stat: &[u8]) -> Option<Member> {
     let after_name = stat.iter().rposition(|&byte| byte == b')')? + 1;
-    let fields: Vec<&str> = str::from_utf8(&stat[after_name..])
-        .ok()?
-        .split_whitespace()
-        .collect();
+    let fields: Vec<&str> = str::from_utf8(&stat[after_name..]).ok()?.split_whitespace().collect();
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     Some(Member {
         pid,
@@ -185,9 +171,6 @@ mod tests {
     fn a_name_cannot_forge_the_fields_after_it() {
         let stat = b"7 (a) S 1 \xff) R 5 7 7 0 -1 0 9 0 0 0 10 20 30 40 20 0 3 0 100 4096 55 0";
         let member = parse_stat(7, stat).unwrap();
-        assert_eq!(
-            (member.parent, member.ticks, member.threads, member.pages),
-            (5, 100, 3, 55)
-        );
+        assert_eq!((member.parent, member.ticks, member.threads, member.pages), (5, 100, 3, 55));
     }
 }

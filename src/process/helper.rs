@@ -104,16 +104,11 @@ fn serve(wire: &Wire, setup: &Setup, child_signals: &File) -> Result<(), Process
     process::set_child_subreaper(Some(process::getpid())).doing("become a subreaper")?;
     // Programs inherit this: should the machine run out of memory, they go first.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
-    let jail = setup
-        .sandbox
-        .as_ref()
-        .map(|plan| Jail::build(plan, setup))
-        .transpose()?;
+    let jail = setup.sandbox.as_ref().map(|plan| Jail::build(plan, setup)).transpose()?;
     let folder = File::open(&setup.scratch).doing("open the scratch folder")?;
     let proc = File::open("/proc").doing("open /proc")?;
     let pid = process::getpid().as_raw_pid();
-    wire.send(&Reply::Ready { pid }, &[folder.as_fd(), proc.as_fd()])
-        .doing("report")?;
+    wire.send(&Reply::Ready { pid }, &[folder.as_fd(), proc.as_fd()]).doing("report")?;
 
     let mut reaper = Reaper::new();
     while let Some((order, fds)) = wire.receive() {
@@ -142,11 +137,7 @@ struct Reaper {
 impl Reaper {
     fn new() -> Self {
         let family = Family::new("/proc".into(), process::getpid().as_raw_pid());
-        Self {
-            family,
-            program: None,
-            ended: Ended::default(),
-        }
+        Self { family, program: None, ended: Ended::default() }
     }
 
     /// Waits until the program ends or has to, and leaves none of its descendants.
@@ -178,9 +169,7 @@ impl Reaper {
             let _ = process::kill_process_group(started.pid, Signal::KILL);
             self.kill_all();
         }
-        started
-            .failure()
-            .map_or(Reply::Ended(self.ended), Reply::Failed)
+        started.failure().map_or(Reply::Ended(self.ended), Reply::Failed)
     }
 
     fn is_beyond(&mut self, backstop: Backstop) -> bool {
@@ -196,21 +185,14 @@ impl Reaper {
             let (pid, usage) = unsafe {
                 let mut usage: libc::rusage = std::mem::zeroed();
                 let flags = libc::WNOHANG | libc::__WALL;
-                (
-                    libc::wait4(-1, &raw mut status, flags, &raw mut usage),
-                    usage,
-                )
+                (libc::wait4(-1, &raw mut status, flags, &raw mut usage), usage)
             };
             if pid <= 0 {
                 return pid == 0;
             }
             self.ended.cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
             self.ended.peak_memory = self.ended.peak_memory.max(usage.ru_maxrss as u64 * 1024);
-            if self
-                .program
-                .take_if(|program| program.as_raw_pid() == pid)
-                .is_some()
-            {
+            if self.program.take_if(|program| program.as_raw_pid() == pid).is_some() {
                 self.ended.wait_status = status;
             }
         }

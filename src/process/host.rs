@@ -54,13 +54,8 @@ impl Host {
         let mut launch = launch.clone();
         launch.env.push(("COUNTEREX_HOST".into(), "1".into()));
         let [stdout, stderr] = outputs.writers();
-        let fds = [
-            input.reader.as_fd(),
-            stdout,
-            stderr,
-            their_requests.as_fd(),
-            their_reports.as_fd(),
-        ];
+        let fds =
+            [input.reader.as_fd(), stdout, stderr, their_requests.as_fd(), their_reports.as_fd()];
         cell.start(&launch, None, memory, &fds).ok()?;
         drop((their_requests, their_reports));
         let mut host = Self {
@@ -77,13 +72,8 @@ impl Host {
             last_case: Duration::ZERO,
         };
         let mut watch = Watch::start(Limits::new(STARTUP, memory), Subject::Program);
-        let Cell {
-            family, scratch, ..
-        } = &mut host.cell;
-        if watch
-            .until(host.reports.as_fd(), &mut host.outputs, family, scratch)
-            .is_some()
-        {
+        let Cell { family, scratch, .. } = &mut host.cell;
+        if watch.until(host.reports.as_fd(), &mut host.outputs, family, scratch).is_some() {
             return None;
         }
         if host.read_report()?.1 & HOSTED != 0 {
@@ -113,15 +103,11 @@ impl Host {
     pub(crate) fn run(&mut self, stdin: &[u8], args: &[String], limits: Limits) -> Option<Run> {
         self.spent = true;
         self.input.replace(stdin).ok()?;
-        let _held = self
-            .placement
-            .as_mut()
-            .and_then(|placement| placement.share_core(self.last_case));
+        let _held =
+            self.placement.as_mut().and_then(|placement| placement.share_core(self.last_case));
         let mut watch = Watch::start(limits, self.subject);
         self.requests.write_all(&encode_request(args)?).ok()?;
-        let Cell {
-            family, scratch, ..
-        } = &mut self.cell;
+        let Cell { family, scratch, .. } = &mut self.cell;
         let stop = watch.until(self.reports.as_fd(), &mut self.outputs, family, scratch);
         let (mut ended, flags) = match stop {
             None => self.read_report()?,

@@ -33,15 +33,8 @@ impl Placement {
             return None;
         };
         // The `java` launcher runs `main` on the first thread that it starts.
-        let mut threads = fs::read_dir(format!("/proc/{}/task", host.pid))
-            .ok()?
-            .flatten();
-        let thread = threads
-            .nth(usize::from(is_jvm))?
-            .file_name()
-            .to_str()?
-            .parse()
-            .ok()?;
+        let mut threads = fs::read_dir(format!("/proc/{}/task", host.pid)).ok()?.flatten();
+        let thread = threads.nth(usize::from(is_jvm))?.file_name().to_str()?.parse().ok()?;
         Some(Self {
             thread: Pid::from_raw(thread)?,
             allowed: sched_getaffinity(None).ok()?,
@@ -67,9 +60,7 @@ impl Placement {
             self.last_move = Instant::now();
             return None;
         }
-        sched_setaffinity(None, &cores)
-            .ok()
-            .map(|()| Held(self.allowed))
+        sched_setaffinity(None, &cores).ok().map(|()| Held(self.allowed))
     }
 }
 

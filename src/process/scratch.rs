@@ -25,11 +25,7 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub(super) fn new(folder: OwnedFd, capacity: u64) -> Self {
-        Self {
-            path: path_of(&folder),
-            folder,
-            capacity,
-        }
+        Self { path: path_of(&folder), folder, capacity }
     }
 
     /// In bytes.
@@ -50,10 +46,8 @@ impl Scratch {
     }
 
     pub(crate) fn link(&self, name: &str, target: &Path) -> Result<(), ProcessError> {
-        (self
-            .make_room(name)
-            .and_then(|path| std::os::unix::fs::symlink(target, path)))
-        .doing(&format!("link {name} into the scratch folder"))
+        (self.make_room(name).and_then(|path| std::os::unix::fs::symlink(target, path)))
+            .doing(&format!("link {name} into the scratch folder"))
     }
 
     fn make_room(&self, name: &str) -> io::Result<PathBuf> {
@@ -71,11 +65,8 @@ impl Scratch {
     /// The contents of a regular file.
     pub(crate) fn read(&self, name: &str) -> Option<Vec<u8>> {
         let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
-        let file = File::options()
-            .read(true)
-            .custom_flags(flags)
-            .open(self.path.join(name))
-            .ok()?;
+        let file =
+            File::options().read(true).custom_flags(flags).open(self.path.join(name)).ok()?;
         file.metadata().ok().filter(fs::Metadata::is_file)?;
         let mut contents = Vec::new();
         file.take(self.capacity).read_to_end(&mut contents).ok()?;
@@ -89,10 +80,8 @@ impl Scratch {
 
     /// Copies the regular files below `source` into a new folder.
     pub(crate) fn copy_in(&self, source: &Path, name: &str) -> Result<(), ProcessError> {
-        (self
-            .make_room(name)
-            .and_then(|path| copy_tree(source, &path)))
-        .doing(&format!("copy {} to the scratch folder", source.display()))
+        (self.make_room(name).and_then(|path| copy_tree(source, &path)))
+            .doing(&format!("copy {} to the scratch folder", source.display()))
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {
@@ -173,11 +162,7 @@ fn copy_tree(source: &Path, destination: &Path) -> io::Result<()> {
             copy_tree(&entry.path(), &target)?;
         } else if kind.is_file() {
             // A sandboxed linker may not call `chmod`, so we mark its output as executable.
-            let mut copy = File::options()
-                .write(true)
-                .create_new(true)
-                .mode(0o755)
-                .open(target)?;
+            let mut copy = File::options().write(true).create_new(true).mode(0o755).open(target)?;
             io::copy(&mut File::open(entry.path())?, &mut copy)?;
         }
     }

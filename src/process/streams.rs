@@ -50,10 +50,7 @@ impl ReusedInput {
     pub(super) fn new() -> io::Result<Self> {
         let writer = memory_file()?;
         rustix::fs::fchmod(&writer, Mode::RUSR)?;
-        Ok(Self {
-            reader: File::open(path_of(&writer))?,
-            writer,
-        })
+        Ok(Self { reader: File::open(path_of(&writer))?, writer })
     }
 
     pub(super) fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -74,11 +71,7 @@ impl Pipe {
     fn new() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         rustix::fs::fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-        Ok(Self {
-            reader,
-            writer,
-            received: Vec::new(),
-        })
+        Ok(Self { reader, writer, received: Vec::new() })
     }
 
     /// Reads what is there, but not for ever: limits must be looked at during a flood too.
@@ -95,11 +88,7 @@ pub(super) struct Outputs {
 
 impl Outputs {
     pub(super) fn new() -> io::Result<Self> {
-        Ok(Self {
-            stdout: Pipe::new()?,
-            stderr: Pipe::new()?,
-            stderr_dropped: 0,
-        })
+        Ok(Self { stdout: Pipe::new()?, stderr: Pipe::new()?, stderr_dropped: 0 })
     }
 
     pub(super) fn writers(&self) -> [BorrowedFd<'_>; 2] {

@@ -141,11 +141,7 @@ impl Watch {
         if cpu > self.cpu {
             (self.cpu, self.last_progress) = (cpu, elapsed);
         }
-        let host = if self.subject == Subject::ForkedCase {
-            usage.eldest_memory
-        } else {
-            0
-        };
+        let host = if self.subject == Subject::ForkedCase { usage.eldest_memory } else { 0 };
         self.peak_memory = self.peak_memory.max(usage.memory - host);
     }
 
@@ -162,19 +158,13 @@ impl Watch {
     /// Puts together the run, given what its parent learned when it ended.
     pub(super) fn finish(self, stop: Option<Stop>, ended: Ended, outputs: &mut Outputs) -> Run {
         let (stdout, mut stderr) = outputs.take();
-        let cpu = if stop.is_some() {
-            ended.cpu.max(self.cpu)
-        } else {
-            ended.cpu
-        };
+        let cpu = if stop.is_some() { ended.cpu.max(self.cpu) } else { ended.cpu };
         let peak_memory = ended.peak_memory.max(self.peak_memory);
         let mut explain = |why: String| stderr.extend(format!("\ncounterex: {why}\n").bytes());
         let ending = match stop {
             Some(Stop::Ending(ending)) => ending,
             Some(Stop::Crowd) => {
-                explain(format!(
-                    "more than {MOST_PROCESSES} processes or {MOST_THREADS} threads"
-                ));
+                explain(format!("more than {MOST_PROCESSES} processes or {MOST_THREADS} threads"));
                 Ending::Signaled(libc::SIGKILL)
             }
             Some(Stop::ScratchFull) => {
@@ -191,15 +181,7 @@ impl Watch {
             },
         };
         let warm = self.subject != Subject::Program;
-        Run {
-            ending,
-            stdout,
-            stderr,
-            cpu,
-            wall: self.started.elapsed(),
-            peak_memory,
-            warm,
-        }
+        Run { ending, stdout, stderr, cpu, wall: self.started.elapsed(), peak_memory, warm }
     }
 }
 

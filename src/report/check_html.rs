@@ -58,10 +58,8 @@ struct Group {
 }
 
 pub(crate) fn render(outcomes: &[Outcome]) -> String {
-    let problems: BTreeSet<_> = outcomes
-        .iter()
-        .map(|outcome| printable_line(&outcome.problem))
-        .collect();
+    let problems: BTreeSet<_> =
+        outcomes.iter().map(|outcome| printable_line(&outcome.problem)).collect();
     let mut verdicts = BTreeMap::new();
     for outcome in outcomes {
         *verdicts.entry(outcome.verdict).or_insert(0) += 1;
@@ -80,30 +78,18 @@ pub(crate) fn render(outcomes: &[Outcome]) -> String {
 /// Submissions that fail the very same cases often share a fault. The largest group comes first.
 fn groups(outcomes: &[Outcome]) -> Vec<Group> {
     let mut by_cases: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (index, outcome) in outcomes
-        .iter()
-        .enumerate()
-        .filter(|(_, outcome)| outcome.verdict.is_failure())
+    for (index, outcome) in
+        outcomes.iter().enumerate().filter(|(_, outcome)| outcome.verdict.is_failure())
     {
         let cases: BTreeSet<&String> = outcome.failed_cases.iter().collect();
         let verdict_alone = cases.is_empty().then_some(outcome.verdict);
-        by_cases
-            .entry((&outcome.problem, cases, verdict_alone))
-            .or_default()
-            .push(index);
+        by_cases.entry((&outcome.problem, cases, verdict_alone)).or_default().push(index);
     }
     let mut groups: Vec<Vec<usize>> = by_cases.into_values().collect();
     groups.sort_by_key(|members| {
-        (
-            outcomes[members[0]].failed_cases.is_empty(),
-            Reverse(members.len()),
-            members[0],
-        )
+        (outcomes[members[0]].failed_cases.is_empty(), Reverse(members.len()), members[0])
     });
-    groups
-        .into_iter()
-        .map(|members| group(&outcomes[members[0]], members))
-        .collect()
+    groups.into_iter().map(|members| group(&outcomes[members[0]], members)).collect()
 }
 
 fn group(first: &Outcome, members: Vec<usize>) -> Group {
@@ -115,45 +101,25 @@ fn group(first: &Outcome, members: Vec<usize>) -> Group {
         (_, 1) => format!("{who} fail the same case"),
         (_, cases) => format!("{who} fail the same {}", counted(cases as u64, "case")),
     };
-    let mut cases: Vec<String> = failed
-        .iter()
-        .take(MOST_CASES)
-        .map(|name| printable_line(name))
-        .collect();
+    let mut cases: Vec<String> =
+        failed.iter().take(MOST_CASES).map(|name| printable_line(name)).collect();
     if failed.len() > MOST_CASES {
-        cases.push(format!(
-            "and {} more",
-            grouped((failed.len() - MOST_CASES) as u64)
-        ));
+        cases.push(format!("and {} more", grouped((failed.len() - MOST_CASES) as u64)));
     }
-    Group {
-        title,
-        cases,
-        members,
-    }
+    Group { title, cases, members }
 }
 
 fn row(outcome: &Outcome) -> Row {
     let if_run = |text: String| {
-        if outcome.cases > 0 {
-            text
-        } else {
-            String::new()
-        }
+        if outcome.cases > 0 { text } else { String::new() }
     };
     let time = |time: Duration| if_run(format!("{} ms", grouped(time.as_millis() as u64)));
-    let faults: Vec<_> = outcome
-        .explanation
-        .diagnosis
-        .iter()
-        .map(|fault| fault.name)
-        .collect();
+    let faults: Vec<_> = outcome.explanation.diagnosis.iter().map(|fault| fault.name).collect();
     let remark = match (&outcome.counterexample, outcome.verdict) {
         _ if !faults.is_empty() => faults.join(", "),
-        (Some(case), _) => format!(
-            "{}-line counterexample",
-            grouped(case.input.lines().count() as u64)
-        ),
+        (Some(case), _) => {
+            format!("{}-line counterexample", grouped(case.input.lines().count() as u64))
+        }
         (None, Verdict::Passed) if !outcome.interrupted => String::new(),
         (None, _) => headline(outcome),
     };
@@ -161,11 +127,7 @@ fn row(outcome: &Outcome) -> Row {
         name: printable_line(&outcome.solution),
         language: printable_line(outcome.language.as_deref().unwrap_or_default()),
         verdict: outcome.verdict,
-        passed: if_run(format!(
-            "{} / {}",
-            grouped(outcome.cases_passed),
-            grouped(outcome.cases)
-        )),
+        passed: if_run(format!("{} / {}", grouped(outcome.cases_passed), grouped(outcome.cases))),
         slowest: time(outcome.usage.slowest),
         total: time(outcome.usage.total),
         memory: outcome
@@ -183,19 +145,12 @@ fn row(outcome: &Outcome) -> Row {
 
 fn case(case: &Counterexample) -> Case {
     let mut blocks = vec![("Input", excerpt(&case.input))];
-    blocks.extend(
-        case.expected
-            .as_deref()
-            .map(|expected| ("Expected", excerpt(expected))),
-    );
+    blocks.extend(case.expected.as_deref().map(|expected| ("Expected", excerpt(expected))));
     blocks.push(("Actual", excerpt(&case.actual)));
     Case {
         blocks,
         stderr: excerpt(&case.stderr),
-        saved: case
-            .saved
-            .as_ref()
-            .map(|path| printable_line(&path.to_string_lossy())),
+        saved: case.saved.as_ref().map(|path| printable_line(&path.to_string_lossy())),
         reproduce: case.reproduce.as_deref().map(excerpt),
     }
 }
@@ -249,12 +204,7 @@ mod tests {
                 ..Counterexample::default()
             }),
             explanation: Explanation {
-                crash: Some(CrashLine {
-                    file: text(),
-                    line: 1,
-                    code: text(),
-                    message: text(),
-                }),
+                crash: Some(CrashLine { file: text(), line: 1, code: text(), message: text() }),
                 depends_on: vec![text()],
                 ..Explanation::default()
             },

@@ -43,19 +43,12 @@ struct State {
 
 impl Console {
     pub fn new(format: Format) -> Self {
-        Self {
-            format,
-            bar: OnceLock::new(),
-            state: Mutex::default(),
-        }
+        Self { format, bar: OnceLock::new(), state: Mutex::default() }
     }
 
     /// The terminal's width within reason, or 80 columns.
     pub fn width(&self) -> usize {
-        let columns = io::stdout()
-            .is_terminal()
-            .then(terminal_size::terminal_size)
-            .flatten();
+        let columns = io::stdout().is_terminal().then(terminal_size::terminal_size).flatten();
         columns.map_or(80, |(width, _)| usize::from(width.0).clamp(40, 110))
     }
 
@@ -79,11 +72,7 @@ impl Console {
     }
 
     pub fn raw(&self, bytes: &[u8]) {
-        self.write(|| {
-            io::stdout()
-                .write_all(bytes)
-                .and_then(|()| io::stdout().flush())
-        });
+        self.write(|| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()));
     }
 
     fn styled(&self, text: &str) {
@@ -108,18 +97,10 @@ impl Console {
     pub fn error(&self, error: &Error) {
         let mut text = match error {
             Error::Spec(problem) => annotated(Level::ERROR, problem),
-            _ => format!(
-                "{} {}\n",
-                paint(BAD, "error:"),
-                printable(&error.to_string())
-            ),
+            _ => format!("{} {}\n", paint(BAD, "error:"), printable(&error.to_string())),
         };
         if let Some(input) = error.input() {
-            text += &format!(
-                "{}\n{}",
-                paint(BOLD, "Input"),
-                outcome_text::abridged(input, 24)
-            );
+            text += &format!("{}\n{}", paint(BOLD, "Input"), outcome_text::abridged(input, 24));
         }
         self.aside(&text);
         if self.format == Format::Json && !lock(&self.state).has_document {
@@ -191,10 +172,7 @@ impl Observer for Console {
                     state.outcomes_shown - 1
                 };
                 let gap = if earlier > 0 { "\n" } else { "" };
-                self.styled(&format!(
-                    "{gap}{}",
-                    outcome_text::verdict(outcome, self.width())
-                ));
+                self.styled(&format!("{gap}{}", outcome_text::verdict(outcome, self.width())));
             }
             Event::Explained(outcome) if self.format == Format::Live => {
                 self.styled(&outcome_text::explanation(outcome, self.width()));
@@ -213,9 +191,7 @@ fn annotated(level: Level<'_>, SpecProblem { name, text, error }: &SpecProblem) 
         .filter(is_inside)
         .map(|span| AnnotationKind::Primary.span(span.clone()));
     let (name, message) = (printable_line(name), printable(error.message()));
-    let snippet = Snippet::source(text.as_str())
-        .path(name.as_str())
-        .annotations(marks);
+    let snippet = Snippet::source(text.as_str()).path(name.as_str()).annotations(marks);
     let help = error.help().map(printable);
     let report = level.primary_title(message.as_str()).element(snippet);
     let report = report.elements(help.iter().map(|help| Level::HELP.message(help.as_str())));

@@ -11,41 +11,25 @@ type Column = (&'static str, fn(&Outcome) -> String);
 const COLUMNS: &[Column] = &[
     ("problem", |outcome| printable_line(&outcome.problem)),
     ("solution", |outcome| printable_line(&outcome.solution)),
-    ("language", |outcome| {
-        printable_line(outcome.language.as_deref().unwrap_or_default())
-    }),
+    ("language", |outcome| printable_line(outcome.language.as_deref().unwrap_or_default())),
     ("verdict", |outcome| outcome.verdict.name().to_owned()),
     ("cases_passed", |outcome| outcome.cases_passed.to_string()),
     ("cases", |outcome| outcome.cases.to_string()),
-    ("slowest_seconds", |outcome| {
-        seconds(outcome, outcome.usage.slowest)
-    }),
-    ("total_seconds", |outcome| {
-        seconds(outcome, outcome.usage.total)
-    }),
+    ("slowest_seconds", |outcome| seconds(outcome, outcome.usage.slowest)),
+    ("total_seconds", |outcome| seconds(outcome, outcome.usage.total)),
     ("peak_memory_mb", |outcome| {
         let megabytes = |bytes| format!("{:.1}", bytes as f64 / f64::from(1 << 20));
         outcome.usage.peak_memory.map(megabytes).unwrap_or_default()
     }),
-    ("input", |outcome| {
-        of_case(outcome, |case| Some(&case.input))
-    }),
-    ("expected", |outcome| {
-        of_case(outcome, |case| case.expected.as_deref())
-    }),
-    ("actual", |outcome| {
-        of_case(outcome, |case| Some(&case.actual))
-    }),
-    ("saved", |outcome| {
-        of_case(outcome, |case| case.saved.as_ref()?.to_str())
-    }),
+    ("input", |outcome| of_case(outcome, |case| Some(&case.input))),
+    ("expected", |outcome| of_case(outcome, |case| case.expected.as_deref())),
+    ("actual", |outcome| of_case(outcome, |case| Some(&case.actual))),
+    ("saved", |outcome| of_case(outcome, |case| case.saved.as_ref()?.to_str())),
     ("diagnosis", |outcome| {
         let names = outcome.explanation.diagnosis.iter().map(|fault| fault.name);
         names.collect::<Vec<_>>().join(" ")
     }),
-    ("reason", |outcome| {
-        excerpt(outcome.reason.as_deref().unwrap_or_default())
-    }),
+    ("reason", |outcome| excerpt(outcome.reason.as_deref().unwrap_or_default())),
     ("notes", |outcome| excerpt(&outcome.notes.join("\n"))),
     ("interrupted", |outcome| outcome.interrupted.to_string()),
 ];
@@ -53,53 +37,31 @@ const COLUMNS: &[Column] = &[
 pub(crate) fn render(outcomes: &[Outcome]) -> String {
     // Quoting all text keeps a cell whole in spreadsheets that split at `;` or at tabs.
     let mut writer = csv::WriterBuilder::new();
-    let mut writer = writer
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(Vec::new());
+    let mut writer = writer.quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
     let header = COLUMNS.iter().map(|(name, _)| (*name).to_owned()).collect();
-    let rows = outcomes.iter().map(|outcome| {
-        COLUMNS
-            .iter()
-            .map(|(_, cell)| defused(cell(outcome)))
-            .collect::<Vec<_>>()
-    });
+    let rows = outcomes
+        .iter()
+        .map(|outcome| COLUMNS.iter().map(|(_, cell)| defused(cell(outcome))).collect::<Vec<_>>());
     for row in std::iter::once(header).chain(rows) {
-        writer
-            .write_record(row)
-            .expect("rows of one length can be written to memory");
+        writer.write_record(row).expect("rows of one length can be written to memory");
     }
     let bytes = writer.into_inner().expect("memory can be flushed");
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn seconds(outcome: &Outcome, time: Duration) -> String {
-    if outcome.cases == 0 {
-        String::new()
-    } else {
-        format!("{:.3}", time.as_secs_f64())
-    }
+    if outcome.cases == 0 { String::new() } else { format!("{:.3}", time.as_secs_f64()) }
 }
 
 fn of_case(outcome: &Outcome, part: fn(&Counterexample) -> Option<&str>) -> String {
-    excerpt(
-        outcome
-            .counterexample
-            .as_ref()
-            .and_then(part)
-            .unwrap_or_default(),
-    )
+    excerpt(outcome.counterexample.as_ref().and_then(part).unwrap_or_default())
 }
 
 /// A leading apostrophe makes a spreadsheet read as text what it would take for a formula.
 fn defused(cell: String) -> String {
-    let starts_formula = cell
-        .trim_start()
-        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if starts_formula || cell.starts_with(['\t', '\n']) {
-        format!("'{cell}")
-    } else {
-        cell
-    }
+    let starts_formula =
+        cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if starts_formula || cell.starts_with(['\t', '\n']) { format!("'{cell}") } else { cell }
 }
 
 #[cfg(test)]
@@ -110,11 +72,7 @@ mod tests {
     fn cell(outcome: Outcome, column: &str) -> String {
         let table = render(&[outcome]);
         let mut reader = csv::Reader::from_reader(table.as_bytes());
-        let index = reader
-            .headers()
-            .unwrap()
-            .iter()
-            .position(|name| name == column);
+        let index = reader.headers().unwrap().iter().position(|name| name == column);
         reader.records().next().unwrap().unwrap()[index.unwrap()].to_owned()
     }
 

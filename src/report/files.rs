@@ -40,15 +40,9 @@ impl ReportFiles {
     /// Tries every file, even if one fails.
     pub fn write(&self, outcomes: &[Outcome], page: Page) -> Result<()> {
         let written = [
-            self.html
-                .as_ref()
-                .map(|path| write(path, &html(outcomes, page))),
-            self.csv
-                .as_ref()
-                .map(|path| write(path, &csv::render(outcomes))),
-            self.junit
-                .as_ref()
-                .map(|path| write(path, &junit::render(outcomes))),
+            self.html.as_ref().map(|path| write(path, &html(outcomes, page))),
+            self.csv.as_ref().map(|path| write(path, &csv::render(outcomes))),
+            self.junit.as_ref().map(|path| write(path, &junit::render(outcomes))),
         ];
         written.into_iter().flatten().collect()
     }

@@ -5,17 +5,12 @@ use crate::outcome::{Outcome, Verdict};
 
 /// One line on what went wrong, or why nothing was judged.
 pub(super) fn headline(outcome: &Outcome) -> String {
-    let reason = outcome
-        .reason
-        .as_deref()
-        .and_then(|reason| reason.lines().next());
+    let reason = outcome.reason.as_deref().and_then(|reason| reason.lines().next());
     match (reason, &outcome.counterexample) {
         (Some(reason), _) => excerpt(reason).replace('\t', " "),
-        (None, Some(case)) => excerpt(&format!(
-            "{}, first on {}",
-            outcome.verdict.name(),
-            case.found_on
-        )),
+        (None, Some(case)) => {
+            excerpt(&format!("{}, first on {}", outcome.verdict.name(), case.found_on))
+        }
         (None, None) if outcome.interrupted && outcome.verdict == Verdict::Passed => {
             "interrupted before it had seen every input".to_owned()
         }
@@ -34,13 +29,7 @@ pub(super) fn explanation(outcome: &Outcome) -> Vec<String> {
         )
     });
     let crash = found.crash.iter().map(|crash| {
-        format!(
-            "{}:{}: {}\n    {}",
-            crash.file,
-            crash.line,
-            crash.message,
-            crash.code.trim()
-        )
+        format!("{}:{}: {}\n    {}", crash.file, crash.line, crash.message, crash.code.trim())
     });
     let sentences = faults.chain(crash).chain(found.depends_on.iter().cloned());
     sentences.map(|sentence| excerpt(&sentence)).collect()

@@ -20,13 +20,7 @@ pub fn document(body: Value) -> String {
         return text;
     }
     text.chars()
-        .map(|c| {
-            if steers(c) {
-                format!("\\u{:04x}", u32::from(c))
-            } else {
-                c.into()
-            }
-        })
+        .map(|c| if steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() })
         .collect()
 }
 
@@ -40,10 +34,7 @@ pub fn error(error: &Error) -> Value {
 
 fn result(outcome: &Outcome) -> Value {
     let (usage, explanation) = (&outcome.usage, &outcome.explanation);
-    let sizes = outcome
-        .sizes
-        .iter()
-        .map(|(name, counts)| (name.to_string(), tally(counts)));
+    let sizes = outcome.sizes.iter().map(|(name, counts)| (name.to_string(), tally(counts)));
     let evidence = explanation.diagnosis.iter().map(|fault| {
         json!({ "fault": fault.name, "sentence": fault.sentence, "inputs": fault.inputs, "wrong": fault.wrong })
     });

@@ -52,10 +52,7 @@ pub(crate) fn render(outcomes: &[Outcome]) -> String {
             cases: members().map(case).collect(),
         }
     });
-    let document = Document {
-        counts: count(outcomes.iter()),
-        suites: suites.collect(),
-    };
+    let document = Document { counts: count(outcomes.iter()), suites: suites.collect() };
     format!("{document}\n")
 }
 
@@ -67,14 +64,8 @@ fn is_skipped(outcome: &Outcome) -> bool {
 fn count<'a>(outcomes: impl Iterator<Item = &'a Outcome> + Clone) -> Counts {
     Counts {
         tests: outcomes.clone().count(),
-        failures: outcomes
-            .clone()
-            .filter(|outcome| outcome.verdict.is_failure())
-            .count(),
-        skipped: outcomes
-            .clone()
-            .filter(|outcome| is_skipped(outcome))
-            .count(),
+        failures: outcomes.clone().filter(|outcome| outcome.verdict.is_failure()).count(),
+        skipped: outcomes.clone().filter(|outcome| is_skipped(outcome)).count(),
         seconds: outcomes.fold(0.0, |sum, outcome| sum + outcome.elapsed.as_secs_f64()),
     }
 }
@@ -90,10 +81,7 @@ fn case(outcome: &Outcome) -> Case {
             ("expected", case.expected.clone()),
             ("actual", Some(case.actual.clone())),
             ("standard error", Some(case.stderr.clone())),
-            (
-                "saved as",
-                case.saved.as_ref().map(|path| path.display().to_string()),
-            ),
+            ("saved as", case.saved.as_ref().map(|path| path.display().to_string())),
             ("reproduce with", case.reproduce.clone()),
         ]);
     }
@@ -127,17 +115,12 @@ mod tests {
     }
 
     fn count_of(xml: &roxmltree::Document, tag: &str) -> usize {
-        xml.descendants()
-            .filter(|node| node.has_tag_name(tag))
-            .count()
+        xml.descendants().filter(|node| node.has_tag_name(tag)).count()
     }
 
     #[test]
     fn problems_are_suites_and_the_counts_add_up() {
-        let interrupted = Outcome {
-            interrupted: true,
-            ..outcome("b", "late.py", Verdict::Passed)
-        };
+        let interrupted = Outcome { interrupted: true, ..outcome("b", "late.py", Verdict::Passed) };
         let text = render(&[
             outcome("a", "right.cpp", Verdict::Passed),
             outcome("b", "notes.txt", Verdict::Skipped),
@@ -167,9 +150,6 @@ mod tests {
         let xml = roxmltree::Document::parse(&text).unwrap();
         assert_eq!(count_of(&xml, "failure"), 1);
         let case = xml.descendants().find(|node| node.has_tag_name("testcase"));
-        assert_eq!(
-            case.unwrap().attribute("name").unwrap(),
-            printable_line(hostile)
-        );
+        assert_eq!(case.unwrap().attribute("name").unwrap(), printable_line(hostile));
     }
 }

@@ -46,11 +46,7 @@ pub fn wrapped(style: Style, label: &str, text: &str, width: usize) -> String {
         }
         lines.push(line);
     }
-    format!(
-        "{}{}\n",
-        paint(style, label),
-        lines.join(&format!("\n{indent}"))
-    )
+    format!("{}{}\n", paint(style, label), lines.join(&format!("\n{indent}")))
 }
 
 pub struct Cell {
@@ -61,18 +57,11 @@ pub struct Cell {
 
 impl Cell {
     pub fn text(text: &str) -> Self {
-        Self {
-            text: printable_line(text),
-            style: Style::new(),
-            is_number: false,
-        }
+        Self { text: printable_line(text), style: Style::new(), is_number: false }
     }
 
     pub fn number(text: &str) -> Self {
-        Self {
-            is_number: true,
-            ..Self::text(text)
-        }
+        Self { is_number: true, ..Self::text(text) }
     }
 
     pub fn styled(self, style: Style) -> Self {
@@ -84,27 +73,15 @@ impl Cell {
 pub fn columns(rows: &[Vec<Cell>]) -> String {
     let count = rows.iter().map(Vec::len).max().unwrap_or(0);
     let width_of = |column| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell: &Cell| cell.text.width())
-            .max()
+        rows.iter().filter_map(|row| row.get(column)).map(|cell: &Cell| cell.text.width()).max()
     };
-    let widths: Vec<usize> = (0..count)
-        .map(|column| width_of(column).unwrap_or(0))
-        .collect();
+    let widths: Vec<usize> = (0..count).map(|column| width_of(column).unwrap_or(0)).collect();
     let line = |row: &Vec<Cell>| {
         let cells = row.iter().zip(&widths).map(|(cell, width)| {
             let padding = " ".repeat(width - cell.text.width());
-            let text = if cell.text.is_empty() {
-                String::new()
-            } else {
-                paint(cell.style, &cell.text)
-            };
-            if cell.is_number {
-                padding + &text
-            } else {
-                text + &padding
-            }
+            let text =
+                if cell.text.is_empty() { String::new() } else { paint(cell.style, &cell.text) };
+            if cell.is_number { padding + &text } else { text + &padding }
         });
         format!("{}\n", cells.collect::<Vec<_>>().join("  ").trim_end())
     };
@@ -113,11 +90,7 @@ pub fn columns(rows: &[Vec<Cell>]) -> String {
 
 pub fn seconds(duration: Duration) -> String {
     let seconds = duration.as_secs_f64();
-    if seconds < 1.0 {
-        format!("{seconds:.3} s")
-    } else {
-        format!("{seconds:.2} s")
-    }
+    if seconds < 1.0 { format!("{seconds:.3} s") } else { format!("{seconds:.2} s") }
 }
 
 pub fn megabytes(bytes: u64) -> String {
@@ -130,24 +103,13 @@ mod tests {
 
     #[test]
     fn wrapped_text_hangs_under_its_label() {
-        let text = wrapped(
-            Style::new(),
-            "note: ",
-            "one two three four five six\n  seven",
-            26,
-        );
-        assert_eq!(
-            text,
-            "note: one two three four\n      five six\n        seven\n"
-        );
+        let text = wrapped(Style::new(), "note: ", "one two three four five six\n  seven", 26);
+        assert_eq!(text, "note: one two three four\n      five six\n        seven\n");
     }
 
     #[test]
     fn korean_names_count_as_two_columns_a_letter() {
         let row = |name, number| vec![Cell::text(name), Cell::number(number)];
-        assert_eq!(
-            columns(&[row("상어", "7"), row("a", "12")]),
-            "상어   7\na     12\n"
-        );
+        assert_eq!(columns(&[row("상어", "7"), row("a", "12")]), "상어   7\na     12\n");
     }
 }

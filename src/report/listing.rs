@@ -18,11 +18,7 @@ pub fn builtins_text(builtins: &[Builtin]) -> String {
         vec![
             Cell::text(builtin.name).styled(BOLD),
             Cell::text(&builtin.aliases.join(", ")),
-            Cell::text(&format!(
-                "{}, {}",
-                counted(solvers, "solver"),
-                counted(faults, "fault")
-            )),
+            Cell::text(&format!("{}, {}", counted(solvers, "solver"), counted(faults, "fault"))),
         ]
     };
     columns(&builtins.iter().map(row).collect::<Vec<_>>())
@@ -30,10 +26,8 @@ pub fn builtins_text(builtins: &[Builtin]) -> String {
 }
 
 pub fn builtin_json(builtin: &Builtin) -> Value {
-    let solvers = builtin
-        .solvers
-        .iter()
-        .map(|solver| json!({ "name": solver.name, "about": solver.about }));
+    let solvers =
+        builtin.solvers.iter().map(|solver| json!({ "name": solver.name, "about": solver.about }));
     let faults = builtin
         .faults
         .iter()
@@ -48,11 +42,7 @@ pub fn builtin_json(builtin: &Builtin) -> Value {
 }
 
 fn parts(problem: &Problem) -> Vec<(&'static str, &ProgramRef)> {
-    let mut parts: Vec<_> = problem
-        .reference
-        .iter()
-        .map(|part| ("reference", part))
-        .collect();
+    let mut parts: Vec<_> = problem.reference.iter().map(|part| ("reference", part)).collect();
     parts.extend(problem.generators.iter().map(|part| ("generator", part)));
     parts.extend(problem.validators.iter().map(|part| ("validator", part)));
     parts.extend(problem.checker.iter().map(|(part, _)| ("checker", part)));
@@ -68,15 +58,9 @@ pub fn problem_text(problem: &Problem, sample: Option<&str>, width: usize) -> St
         (None, Some(factor)) => format!("{factor} times the slowest accepted solution"),
         (limit, _) => format!("{} s", limit.unwrap_or(DEFAULT_TIME_LIMIT).as_secs_f64()),
     };
-    let title = problem
-        .builtin
-        .map(|builtin| format!("{}; ", builtin.title))
-        .unwrap_or_default();
-    let mut text = format!(
-        "{}  {title}{time}, {} MB\n",
-        paint(BOLD, &problem.name),
-        problem.memory_mb
-    );
+    let title = problem.builtin.map(|builtin| format!("{}; ", builtin.title)).unwrap_or_default();
+    let mut text =
+        format!("{}  {title}{time}, {} MB\n", paint(BOLD, &problem.name), problem.memory_mb);
     let mut section = |heading: &str, body: String| {
         if !body.is_empty() {
             text += &format!("\n{}\n{body}", paint(BOLD, heading));
@@ -88,39 +72,20 @@ pub fn problem_text(problem: &Problem, sample: Option<&str>, width: usize) -> St
         wrapped(DIM, &indent, line.trim_start(), width)
     };
     section("Input", described.map(line).collect());
-    section(
-        "Sample input",
-        sample
-            .map(|sample| abridged(sample, 24))
-            .unwrap_or_default(),
-    );
+    section("Sample input", sample.map(|sample| abridged(sample, 24)).unwrap_or_default());
     let part = |(role, part): (&str, &ProgramRef)| {
         vec![Cell::text(&format!("  {role}")), Cell::text(&part.name)]
     };
-    section(
-        "Programs",
-        columns(&parts(problem).into_iter().map(part).collect::<Vec<_>>()),
-    );
+    section("Programs", columns(&parts(problem).into_iter().map(part).collect::<Vec<_>>()));
     if let Some(builtin) = problem.builtin {
         let item = |name: String, about| {
-            format!(
-                "  {}\n{}",
-                paint(BOLD, &name),
-                wrapped(DIM, "      ", about, width)
-            )
+            format!("  {}\n{}", paint(BOLD, &name), wrapped(DIM, "      ", about, width))
         };
-        let solvers = builtin
-            .solvers
-            .iter()
-            .map(|solver| (solver.name, solver.about));
-        let solvers = [("reference", "the rules followed literally")]
-            .into_iter()
-            .chain(solvers);
+        let solvers = builtin.solvers.iter().map(|solver| (solver.name, solver.about));
+        let solvers = [("reference", "the rules followed literally")].into_iter().chain(solvers);
         section(
             "Solvers",
-            solvers
-                .map(|(name, about)| item(format!("solver:{name}"), about))
-                .collect(),
+            solvers.map(|(name, about)| item(format!("solver:{name}"), about)).collect(),
         );
         let faults = builtin
             .faults
@@ -132,12 +97,9 @@ pub fn problem_text(problem: &Problem, sample: Option<&str>, width: usize) -> St
 }
 
 pub fn problem_json(problem: &Problem, sample: Option<&str>) -> Value {
-    let mut value = problem
-        .builtin
-        .map_or(json!({ "name": problem.name }), builtin_json);
-    let programs = parts(problem)
-        .into_iter()
-        .map(|(role, part)| json!({ "role": role, "name": part.name }));
+    let mut value = problem.builtin.map_or(json!({ "name": problem.name }), builtin_json);
+    let programs =
+        parts(problem).into_iter().map(|(role, part)| json!({ "role": role, "name": part.name }));
     value["time_limit_seconds"] = json!(problem.time_limit.map(|limit| limit.as_secs_f64()));
     value["memory_limit_mb"] = json!(problem.memory_mb);
     value["spec"] = json!(problem.spec.as_ref().map(|named| &named.text));
@@ -149,19 +111,11 @@ pub fn problem_json(problem: &Problem, sample: Option<&str>) -> Value {
 
 pub fn cases_text(entries: &[Entry]) -> String {
     let row = |entry: &Entry| {
-        let lines = entry
-            .input
-            .as_ref()
-            .map_or(0, |input| input.lines().count());
+        let lines = entry.input.as_ref().map_or(0, |input| input.lines().count());
         vec![
             Cell::text(&entry.id).styled(BOLD),
             Cell::number(&counted(lines as u64, "line")),
-            Cell::text(if entry.path.is_some() {
-                "yours"
-            } else {
-                "shipped"
-            })
-            .styled(DIM),
+            Cell::text(if entry.path.is_some() { "yours" } else { "shipped" }).styled(DIM),
             match &entry.damage {
                 Some(damage) => Cell::text(&format!("damaged: {damage}")).styled(BAD),
                 None => Cell::text(entry.why()),
@@ -196,11 +150,7 @@ pub fn growth_text(growth: &Growth) -> String {
     });
     let survived = growth.survivors.iter().map(|outcome| {
         let effort = format!("passes {}", counted(outcome.cases, "generated input"));
-        vec![
-            Cell::text("survived").styled(BAD),
-            Cell::text(&outcome.solution),
-            Cell::text(&effort),
-        ]
+        vec![Cell::text("survived").styled(BAD), Cell::text(&outcome.solution), Cell::text(&effort)]
     });
     format!(
         "{}Added {}; {} already caught, {} survived.\n",
@@ -238,25 +188,15 @@ pub fn doctor_text(toolchains: &[Toolchain], layers: &[Layer], width: usize) -> 
     for toolchain in toolchains {
         let untested = if toolchain.tested { "" } else { " (untested)" };
         text += &match &toolchain.version {
-            Some(version) => line(
-                &toolchain.language,
-                (GOOD, "ok       "),
-                &format!("{version}{untested}"),
-            ),
-            None => line(
-                &toolchain.language,
-                (DOUBTFUL, "missing  "),
-                &toolchain.install_hint,
-            ),
+            Some(version) => {
+                line(&toolchain.language, (GOOD, "ok       "), &format!("{version}{untested}"))
+            }
+            None => line(&toolchain.language, (DOUBTFUL, "missing  "), &toolchain.install_hint),
         };
     }
     text += &format!("\n{}\n", paint(BOLD, "Sandbox"));
     for layer in layers {
-        let status = if layer.works {
-            (GOOD, "ok       ")
-        } else {
-            (DOUBTFUL, "missing  ")
-        };
+        let status = if layer.works { (GOOD, "ok       ") } else { (DOUBTFUL, "missing  ") };
         text += &line(layer.name, status, &layer.detail);
     }
     text

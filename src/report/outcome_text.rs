@@ -27,11 +27,7 @@ pub fn verdict(outcome: &Outcome, width: usize) -> String {
     } else {
         outcome.verdict.name()
     };
-    let style = if outcome.interrupted {
-        DOUBTFUL
-    } else {
-        verdict_style(outcome.verdict)
-    };
+    let style = if outcome.interrupted { DOUBTFUL } else { verdict_style(outcome.verdict) };
     let mut text = format!(
         "{}  {} {}\n",
         paint(style, name),
@@ -42,10 +38,7 @@ pub fn verdict(outcome: &Outcome, width: usize) -> String {
         Some(example) => text += &failure(outcome, example, width),
         None if outcome.verdict == Verdict::Passed => text += &coverage(outcome, width),
         None => {
-            text += &abridged(
-                outcome.reason.as_deref().unwrap_or_default(),
-                MOST_MESSAGE_LINES,
-            )
+            text += &abridged(outcome.reason.as_deref().unwrap_or_default(), MOST_MESSAGE_LINES)
         }
     }
     for note in &outcome.notes {
@@ -57,10 +50,8 @@ pub fn verdict(outcome: &Outcome, width: usize) -> String {
 /// The cause, and the board of a small counterexample.
 pub fn explanation(outcome: &Outcome, width: usize) -> String {
     let sentences = findings::explanation(outcome);
-    let mut text: String = sentences
-        .iter()
-        .map(|sentence| wrapped(DIM, "- ", sentence, width))
-        .collect();
+    let mut text: String =
+        sentences.iter().map(|sentence| wrapped(DIM, "- ", sentence, width)).collect();
     if !text.is_empty() {
         text = format!("\n{}\n{text}", paint(BOLD, "Why"));
     }
@@ -69,10 +60,7 @@ pub fn explanation(outcome: &Outcome, width: usize) -> String {
         && outcome.verdict == Verdict::WrongAnswer
         && is_worth_tracing(&example.input)
     {
-        text += &format!(
-            "\n{}",
-            trace_text::render(builtin, &example.input, fault, width)
-        );
+        text += &format!("\n{}", trace_text::render(builtin, &example.input, fault, width));
     }
     text
 }
@@ -95,22 +83,16 @@ fn is_worth_tracing(input: &str) -> bool {
 
 fn coverage(outcome: &Outcome, width: usize) -> String {
     let mut sizes: Vec<_> = outcome.sizes.iter().collect();
-    sizes.sort_by_key(|(name, _)| {
-        SizeClass::ALL
-            .iter()
-            .position(|class| class.name() == **name)
-    });
+    sizes.sort_by_key(|(name, _)| SizeClass::ALL.iter().position(|class| class.name() == **name));
     let kinds = [(&"stored", &outcome.replayed)]
         .into_iter()
         .chain(sizes)
         .filter(|(_, tally)| tally.run > 0);
     let kinds = kinds.map(|(name, tally)| match tally.run - tally.compared {
         0 => format!("{} {name}", grouped(tally.run)),
-        uncompared => format!(
-            "{} {name} ({} not compared)",
-            grouped(tally.run),
-            grouped(uncompared)
-        ),
+        uncompared => {
+            format!("{} {name} ({} not compared)", grouped(tally.run), grouped(uncompared))
+        }
     });
     let mut sentence = format!("No failure on {}", counted(outcome.cases, "input"));
     if outcome.cases > 0 {
@@ -119,12 +101,8 @@ fn coverage(outcome: &Outcome, width: usize) -> String {
     if !outcome.sizes.is_empty() {
         sentence += &format!(" (seed {})", outcome.seed);
     }
-    wrapped(
-        DIM,
-        "",
-        &(sentence + ". Other inputs may still break it."),
-        width,
-    ) + &slowest(outcome, width)
+    wrapped(DIM, "", &(sentence + ". Other inputs may still break it."), width)
+        + &slowest(outcome, width)
 }
 
 fn slowest(outcome: &Outcome, width: usize) -> String {
@@ -133,9 +111,7 @@ fn slowest(outcome: &Outcome, width: usize) -> String {
         return String::new();
     }
     let (took, limit) = (seconds(usage.slowest), usage.time_limit.as_secs_f64());
-    let memory = usage
-        .peak_memory
-        .map(|peak| format!(" Peak memory: {}.", megabytes(peak)));
+    let memory = usage.peak_memory.map(|peak| format!(" Peak memory: {}.", megabytes(peak)));
     let sentence = format!(
         "Slowest: {took} of {limit} s, on {}.{}",
         usage.slowest_case,
@@ -149,11 +125,9 @@ fn failure(outcome: &Outcome, example: &Counterexample, width: usize) -> String 
     story += &match outcome.failed_cases.len() as u64 {
         0 | 1 if outcome.cases == 1 => String::new(),
         0 | 1 => format!(", among {}", counted(outcome.cases, "input")),
-        failed => format!(
-            " and {} more of {}",
-            grouped(failed - 1),
-            counted(outcome.cases, "input")
-        ),
+        failed => {
+            format!(" and {} more of {}", grouped(failed - 1), counted(outcome.cases, "input"))
+        }
     };
     if example.shrink_runs > 0 {
         story += &format!("; shrunk in {}", counted(example.shrink_runs, "run"));
@@ -173,11 +147,8 @@ fn failure(outcome: &Outcome, example: &Counterexample, width: usize) -> String 
     text += &format!("\n{}\n{input}", paint(BOLD, "Input"));
     text += &outputs(example, outcome.verdict == Verdict::WrongAnswer, width);
     if !example.stderr.trim().is_empty() {
-        text += &format!(
-            "{}\n{}",
-            paint(BOLD, "Standard error"),
-            abridged(example.stderr.trim(), 12)
-        );
+        text +=
+            &format!("{}\n{}", paint(BOLD, "Standard error"), abridged(example.stderr.trim(), 12));
     }
     text.push('\n');
     if let Some(reason) = &outcome.reason {
@@ -214,10 +185,9 @@ fn outputs(example: &Counterexample, is_wrong_answer: bool, width: usize) -> Str
             wrapped(DIM, "", &first_difference(at), width),
         ),
         _ => (
-            expected.map_or(
-                paint(DIM, "(beyond the reference's reach)") + "\n",
-                |text| abridged(text, 12),
-            ),
+            expected.map_or(paint(DIM, "(beyond the reference's reach)") + "\n", |text| {
+                abridged(text, 12)
+            }),
             abridged(&example.actual, 12),
             String::new(),
         ),
@@ -231,56 +201,26 @@ fn outputs(example: &Counterexample, is_wrong_answer: bool, width: usize) -> Str
 
 fn first_difference(at: &Difference) -> String {
     let token = |token: &Option<String>| {
-        token
-            .as_ref()
-            .map_or("the end of the output".to_owned(), |token| {
-                format!("`{token:.60}`")
-            })
+        token.as_ref().map_or("the end of the output".to_owned(), |token| format!("`{token:.60}`"))
     };
-    let place = format!(
-        "The first difference is at line {}, token {}",
-        at.actual_line, at.token
-    );
+    let place = format!("The first difference is at line {}, token {}", at.actual_line, at.token);
     if at.expected == at.actual {
         format!("{place}: in the white space before it.")
     } else {
-        format!(
-            "{place}: expected {}, found {}.",
-            token(&at.expected),
-            token(&at.actual)
-        )
+        format!("{place}: expected {}, found {}.", token(&at.expected), token(&at.actual))
     }
 }
 
 /// Numbered lines around `line`, cut to the tokens around `token` where they are long.
 fn around(text: &str, line: usize, token: usize) -> String {
     let shown: Range<usize> = line.saturating_sub(CONTEXT_LINES)..line + CONTEXT_LINES + 1;
-    let lines = (1..)
-        .zip(text.lines())
-        .filter(|(number, _)| shown.contains(number));
+    let lines = (1..).zip(text.lines()).filter(|(number, _)| shown.contains(number));
     let numbered = lines.map(|(number, text)| {
-        let skipped = if text.len() > 70 && number == line {
-            token.saturating_sub(4)
-        } else {
-            0
-        };
-        let tail = text
-            .split_whitespace()
-            .skip(skipped)
-            .take(70)
-            .collect::<Vec<_>>()
-            .join(" ");
-        let text = if skipped > 0 {
-            format!("… {tail}")
-        } else {
-            text.to_owned()
-        };
+        let skipped = if text.len() > 70 && number == line { token.saturating_sub(4) } else { 0 };
+        let tail = text.split_whitespace().skip(skipped).take(70).collect::<Vec<_>>().join(" ");
+        let text = if skipped > 0 { format!("… {tail}") } else { text.to_owned() };
         let marker = if number == line { '>' } else { ' ' };
-        format!(
-            "{} {}\n",
-            paint(DIM, &format!("{marker}{number:>6} |")),
-            shortened(&text, 66)
-        )
+        format!("{} {}\n", paint(DIM, &format!("{marker}{number:>6} |")), shortened(&text, 66))
     });
     numbered.collect()
 }
@@ -291,18 +231,11 @@ pub fn abridged(text: &str, most_lines: usize) -> String {
     if count == 0 {
         return paint(DIM, "(nothing)") + "\n";
     }
-    let left_out = if count > most_lines {
-        most_lines / 2..count - most_lines / 4
-    } else {
-        0..0
-    };
+    let left_out = if count > most_lines { most_lines / 2..count - most_lines / 4 } else { 0..0 };
     let line = |(index, line): (usize, &str)| match left_out.contains(&index) {
         false => shortened(line, MOST_CHARACTERS) + "\n",
         true if index == left_out.start => {
-            paint(
-                DIM,
-                &format!("… {}", counted(left_out.len() as u64, "more line")),
-            ) + "\n"
+            paint(DIM, &format!("… {}", counted(left_out.len() as u64, "more line"))) + "\n"
         }
         true => String::new(),
     };

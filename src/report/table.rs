@@ -33,10 +33,7 @@ fn row(outcome: &Outcome) -> Vec<Cell> {
             Cell::number(&usage.peak_memory.map(megabytes).unwrap_or_default()),
         ]);
         cells.extend(
-            outcome
-                .counterexample
-                .iter()
-                .map(|example| Cell::text(&corpus::id_of(&example.input))),
+            outcome.counterexample.iter().map(|example| Cell::text(&corpus::id_of(&example.input))),
         );
     }
     cells
@@ -47,26 +44,15 @@ fn cases(outcomes: &[Outcome], width: usize) -> String {
     let mut by_input: BTreeMap<(usize, &str), Vec<&Outcome>> = BTreeMap::new();
     for outcome in outcomes {
         if let Some(example) = &outcome.counterexample {
-            by_input
-                .entry((example.input.len(), &example.input))
-                .or_default()
-                .push(outcome);
+            by_input.entry((example.input.len(), &example.input)).or_default().push(outcome);
         }
     }
     let mut text = String::new();
     for ((_, input), failing) in by_input {
-        let examples = || {
-            failing
-                .iter()
-                .filter_map(|outcome| outcome.counterexample.as_ref())
-        };
+        let examples = || failing.iter().filter_map(|outcome| outcome.counterexample.as_ref());
         let saved = examples().find_map(|example| example.saved.as_ref());
         let title = saved.map_or(corpus::id_of(input), |path| path.display().to_string());
-        text += &format!(
-            "\n{}\n{}",
-            paint(BOLD, &format!("Case {title}")),
-            abridged(input, 12)
-        );
+        text += &format!("\n{}\n{}", paint(BOLD, &format!("Case {title}")), abridged(input, 12));
         if let Some(expected) = examples().find_map(|example| example.expected.as_ref()) {
             text += &wrapped(DIM, "expected: ", &brief(expected), width);
         }
@@ -98,12 +84,7 @@ fn cases(outcomes: &[Outcome], width: usize) -> String {
 
 /// An output on one short line.
 fn brief(output: &str) -> String {
-    let joined = output
-        .trim_end()
-        .lines()
-        .take(40)
-        .collect::<Vec<_>>()
-        .join(" / ");
+    let joined = output.trim_end().lines().take(40).collect::<Vec<_>>().join(" / ");
     match joined.char_indices().nth(60) {
         _ if joined.is_empty() => "nothing".to_owned(),
         Some((end, _)) => format!("{} …", &joined[..end]),
@@ -115,10 +96,7 @@ fn brief(output: &str) -> String {
 fn remarks(outcomes: &[Outcome], width: usize) -> String {
     let mut groups: Vec<(String, Vec<String>)> = Vec::new();
     for outcome in outcomes {
-        for remark in why_not_run(outcome)
-            .into_iter()
-            .chain(outcome.notes.iter().cloned())
-        {
+        for remark in why_not_run(outcome).into_iter().chain(outcome.notes.iter().cloned()) {
             let name = printable_line(&outcome.solution);
             match groups.iter_mut().find(|(known, _)| *known == remark) {
                 Some((_, names)) => names.push(name),
@@ -130,43 +108,20 @@ fn remarks(outcomes: &[Outcome], width: usize) -> String {
         wrapped(DIM, "", &names.join(", "), width) + &wrapped(DOUBTFUL, "  - ", remark, width)
     };
     let text: String = groups.iter().map(group).collect();
-    if text.is_empty() {
-        text
-    } else {
-        format!("\n{}\n{text}", paint(BOLD, "Notes"))
-    }
+    if text.is_empty() { text } else { format!("\n{}\n{text}", paint(BOLD, "Notes")) }
 }
 
 fn why_not_run(outcome: &Outcome) -> Option<String> {
-    let reason = outcome
-        .reason
-        .as_deref()
-        .filter(|_| outcome.counterexample.is_none())?;
-    let error = reason
-        .lines()
-        .find(|line| line.to_lowercase().contains("error"));
-    let line = error
-        .filter(|_| outcome.verdict == Verdict::CompileError)
-        .or(reason.lines().next());
-    Some(format!(
-        "{}: {:.300}",
-        outcome.verdict.name(),
-        line.unwrap_or_default()
-    ))
+    let reason = outcome.reason.as_deref().filter(|_| outcome.counterexample.is_none())?;
+    let error = reason.lines().find(|line| line.to_lowercase().contains("error"));
+    let line = error.filter(|_| outcome.verdict == Verdict::CompileError).or(reason.lines().next());
+    Some(format!("{}: {:.300}", outcome.verdict.name(), line.unwrap_or_default()))
 }
 
 fn summary(outcomes: &[Outcome]) -> String {
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
-    outcomes
-        .iter()
-        .for_each(|outcome| *counts.entry(outcome.verdict).or_default() += 1);
-    let counts: Vec<String> = counts
-        .iter()
-        .map(|(verdict, count)| format!("{count} {}", verdict.name()))
-        .collect();
-    format!(
-        "{}: {}.",
-        counted(outcomes.len() as u64, "file"),
-        counts.join(", ")
-    )
+    outcomes.iter().for_each(|outcome| *counts.entry(outcome.verdict).or_default() += 1);
+    let counts: Vec<String> =
+        counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.name())).collect();
+    format!("{}: {}.", counted(outcomes.len() as u64, "file"), counts.join(", "))
 }

@@ -44,10 +44,7 @@ struct Section {
 }
 
 pub(crate) fn render(pages: &[TracePage]) -> String {
-    Document {
-        sections: pages.iter().map(section).collect(),
-    }
-    .to_string()
+    Document { sections: pages.iter().map(section).collect() }.to_string()
 }
 
 fn section(page: &TracePage) -> Section {
@@ -56,10 +53,8 @@ fn section(page: &TracePage) -> Section {
     let kept = (0..=trace.last_round())
         .filter(|&number| courses.iter().any(|course| course.round(number).is_some()));
     let steps = kept.map(|number| {
-        let rounds: Vec<_> = courses
-            .iter()
-            .map(|course| course.round(number).map(round_data))
-            .collect();
+        let rounds: Vec<_> =
+            courses.iter().map(|course| course.round(number).map(round_data)).collect();
         json!({ "number": number, "differences": trace.differences(number), "rounds": rounds })
     });
     let sharks = trace.board.scenery == Scenery::Sharks;
@@ -106,14 +101,7 @@ fn round_data(round: &Round) -> Value {
 }
 
 fn piece_data(piece: &Piece) -> Value {
-    json!([
-        piece.id,
-        piece.row,
-        piece.column,
-        piece.weight,
-        piece.speed,
-        piece.heading
-    ])
+    json!([piece.id, piece.row, piece.column, piece.weight, piece.speed, piece.heading])
 }
 
 #[cfg(test)]

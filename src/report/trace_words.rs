@@ -40,10 +40,9 @@ pub(super) fn describe(event: &Event) -> String {
                 count => format!("{count} balls merge"),
             };
             match parts.first() {
-                Some(part) => format!(
-                    "{who} at {at}: four of mass {}, speed {}",
-                    part.weight, part.speed
-                ),
+                Some(part) => {
+                    format!("{who} at {at}: four of mass {}, speed {}", part.weight, part.speed)
+                }
                 None => format!("{who} at {at}: nothing is left"),
             }
         }

@@ -30,23 +30,16 @@ impl Anatomy {
         let mut axes: Vec<Axis> = sizes.iter().map(|&size| Axis::of(model, size)).collect();
         let is_list = |&scope: &ScopeId| {
             let about = &model.scopes[scope];
-            axes.iter()
-                .filter(|axis| about.count.vars().contains(&axis.size))
-                .any(|axis| {
-                    let on_axis = axis.scopes.iter().any(|&(own, _)| own == scope);
-                    model.vars[axis.size].scope == about.parent
-                        && (!on_axis || axis.scopes.len() == 1 && axis.pointers.is_empty())
-                })
+            axes.iter().filter(|axis| about.count.vars().contains(&axis.size)).any(|axis| {
+                let on_axis = axis.scopes.iter().any(|&(own, _)| own == scope);
+                model.vars[axis.size].scope == about.parent
+                    && (!on_axis || axis.scopes.len() == 1 && axis.pointers.is_empty())
+            })
         };
         let lists: Vec<ScopeId> = (1..model.scopes.len()).filter(is_list).collect();
         axes.retain(|axis| {
             !axis.pointers.is_empty() || axis.scopes.iter().any(|(scope, _)| !lists.contains(scope))
         });
-        Anatomy {
-            lists,
-            axes,
-            sizes,
-            values,
-        }
+        Anatomy { lists, axes, sizes, values }
     }
 }

@@ -32,9 +32,7 @@ impl Axis {
         let is_bound = |vars: &[VarId], bound: &Expr| {
             let is_index =
                 |part: &Expr| scopes.iter().any(|&(scope, _)| *part == Expr::Index(scope));
-            bound
-                .as_shifted()
-                .is_some_and(|(var, _)| var == size || vars.contains(&var))
+            bound.as_shifted().is_some_and(|(var, _)| var == size || vars.contains(&var))
                 || bound.has(is_index) && bound.vars().is_empty()
         };
         while let Some(found) = (0..model.vars.len()).find(|&var| {
@@ -52,20 +50,11 @@ impl Axis {
             vars.push(found);
         }
         let first = |var: VarId| {
-            let related = vars
-                .iter()
-                .filter(|&&other| other == var || model.relation(var, other).is_some());
-            related
-                .map(|&other| model.bounds[other].low)
-                .min()
-                .unwrap_or(1)
-                .clamp(0, 1)
+            let related =
+                vars.iter().filter(|&&other| other == var || model.relation(var, other).is_some());
+            related.map(|&other| model.bounds[other].low).min().unwrap_or(1).clamp(0, 1)
         };
-        Axis {
-            size,
-            scopes,
-            pointers: vars.iter().map(|&var| (var, first(var))).collect(),
-        }
+        Axis { size, scopes, pointers: vars.iter().map(|&var| (var, first(var))).collect() }
     }
 
     /// The positions, from 0, that no pointer names under one cell of the size.
@@ -84,10 +73,7 @@ impl Axis {
             .chain([-1, length])
             .collect();
         used.sort_unstable();
-        used.windows(2)
-            .map(|pair| pair[0] + 1..pair[1])
-            .filter(|gap| !gap.is_empty())
-            .collect()
+        used.windows(2).map(|pair| pair[0] + 1..pair[1]).filter(|gap| !gap.is_empty()).collect()
     }
 
     fn rows(&self, model: &Model, table: &Table, scope: ScopeId, cell: usize) -> Range<usize> {
@@ -95,17 +81,12 @@ impl Axis {
     }
 
     fn graphs(&self, model: &Model) -> impl Iterator<Item = [VarId; 2]> {
-        model
-            .structures
-            .iter()
-            .filter_map(|structure| match &structure.shape {
-                Shape::Graph(graph)
-                    if self.pointers.iter().any(|&(var, _)| var == graph.ends[0]) =>
-                {
-                    Some(graph.ends)
-                }
-                _ => None,
-            })
+        model.structures.iter().filter_map(|structure| match &structure.shape {
+            Shape::Graph(graph) if self.pointers.iter().any(|&(var, _)| var == graph.ends[0]) => {
+                Some(graph.ends)
+            }
+            _ => None,
+        })
     }
 
     /// Deletes the positions in `gaps`, which are sorted and apart, under one cell of the size.
@@ -118,9 +99,8 @@ impl Axis {
         orphans: Orphans,
     ) {
         let gaps = Gaps::new(gaps);
-        let mut doomed: Vec<Vec<bool>> = (0..model.scopes.len())
-            .map(|scope| vec![false; table.len(scope)])
-            .collect();
+        let mut doomed: Vec<Vec<bool>> =
+            (0..model.scopes.len()).map(|scope| vec![false; table.len(scope)]).collect();
         let mut edge_scopes = Vec::new();
         for ends in self.graphs(model) {
             let scope = model.vars[ends[0]].scope;
@@ -137,9 +117,8 @@ impl Axis {
         }
         let mut cursor = Cursor::new(model);
         for &(scope, more) in &self.scopes {
-            for row in self
-                .rows(model, table, scope, cell)
-                .filter(|_| !edge_scopes.contains(&scope))
+            for row in
+                self.rows(model, table, scope, cell).filter(|_| !edge_scopes.contains(&scope))
             {
                 cursor.seek(table, scope, row);
                 doomed[scope][row] = gaps.contains(cursor.index(table, scope) - 1 - more.min(0));
@@ -155,12 +134,7 @@ impl Axis {
                 .any(|structure| matches!(structure.shape, Shape::Occurs(own, _) if own == var));
             let rows = self.rows(model, table, scope, cell);
             if is_permutation && follows_its_row && orphans == Orphans::Move {
-                rank(
-                    table,
-                    &[var],
-                    rows.filter(|&row| !doomed[scope][row]),
-                    first,
-                );
+                rank(table, &[var], rows.filter(|&row| !doomed[scope][row]), first);
                 continue;
             }
             for row in rows {
@@ -181,10 +155,7 @@ impl Axis {
             }
         }
         table.set(self.size, cell, table.get(self.size, cell) - gaps.total());
-        for scope in (1..model.scopes.len())
-            .rev()
-            .filter(|&scope| doomed[scope].contains(&true))
-        {
+        for scope in (1..model.scopes.len()).rev().filter(|&scope| doomed[scope].contains(&true)) {
             table.retain(model, scope, |row| !doomed[scope][row]);
             if self.scopes.iter().all(|&(own, _)| own != scope) {
                 recount(model, table, scope);
@@ -201,11 +172,8 @@ impl Axis {
         gaps: &Gaps,
         doomed: &mut [bool],
     ) {
-        let first = self
-            .pointers
-            .iter()
-            .find(|(var, _)| *var == ends[0])
-            .map_or(1, |(_, first)| *first);
+        let first =
+            self.pointers.iter().find(|(var, _)| *var == ends[0]).map_or(1, |(_, first)| *first);
         let mut merged = HashMap::new();
         let root = |merged: &mut HashMap<i128, i128>, vertex: i128| {
             let path: Vec<i128> =
@@ -216,9 +184,8 @@ impl Axis {
         };
         for row in rows.clone() {
             let [a, b] = ends.map(|end| root(&mut merged, table.get(end, row)));
-            if let Some((gone, kept)) = [(a, b), (b, a)]
-                .into_iter()
-                .find(|(gone, _)| a != b && gaps.contains(gone - first))
+            if let Some((gone, kept)) =
+                [(a, b), (b, a)].into_iter().find(|(gone, _)| a != b && gaps.contains(gone - first))
             {
                 merged.insert(gone, kept);
             }
@@ -228,9 +195,7 @@ impl Axis {
         for row in rows {
             let old = ends.map(|end| table.get(end, row));
             let new = old.map(|vertex| root(&mut merged, vertex));
-            ends.into_iter()
-                .zip(new)
-                .for_each(|(end, vertex)| table.set(end, row, vertex));
+            ends.into_iter().zip(new).for_each(|(end, vertex)| table.set(end, row, vertex));
             let key = (new[0].min(new[1]), new[0].max(new[1]));
             if new == old && !gaps.contains(new[0] - first) {
                 seen.insert(key);
@@ -257,12 +222,9 @@ pub(super) enum Orphans {
 /// The row that goes if this one must: itself, or for a branch the line that took it.
 fn deletable(model: &Model, table: &Table, scope: ScopeId, row: usize) -> Option<(ScopeId, usize)> {
     match model.scopes[scope].count {
-        Expr::Took(..) => deletable(
-            model,
-            table,
-            model.scopes[scope].parent,
-            table.parent_row(scope, row, 0),
-        ),
+        Expr::Took(..) => {
+            deletable(model, table, model.scopes[scope].parent, table.parent_row(scope, row, 0))
+        }
         _ => (scope != ROOT).then_some((scope, row)),
     }
 }
@@ -286,21 +248,18 @@ impl Gaps {
     }
 
     fn contains(&self, position: i128) -> bool {
-        self.last_from(position)
-            .is_some_and(|(gap, _)| gap.contains(&position))
+        self.last_from(position).is_some_and(|(gap, _)| gap.contains(&position))
     }
 
     /// A deleted position becomes the one before it.
     fn renumbered(&self, position: i128) -> i128 {
-        let gone = self.last_from(position).map_or(0, |(gap, before)| {
-            before + gap.end.min(position + 1) - gap.start
-        });
+        let gone = self
+            .last_from(position)
+            .map_or(0, |(gap, before)| before + gap.end.min(position + 1) - gap.start);
         (position - gone).max(position.min(0))
     }
 
     fn total(&self) -> i128 {
-        self.0
-            .last()
-            .map_or(0, |(gap, before)| before + gap.end - gap.start)
+        self.0.last().map_or(0, |(gap, before)| before + gap.end - gap.start)
     }
 }

@@ -16,11 +16,8 @@ pub(super) fn delete_rows(
 /// Solves a count such as `n-1` or `2*N` for its size, wherever it differs from the rows that are there.
 pub(super) fn recount(model: &Model, table: &mut Table, scope: ScopeId) {
     let (count, parent) = (&model.scopes[scope].count, model.scopes[scope].parent);
-    let Some(size) = count
-        .vars()
-        .into_iter()
-        .filter(|&var| model.vars[var].aggregate().is_none())
-        .max()
+    let Some(size) =
+        count.vars().into_iter().filter(|&var| model.vars[var].aggregate().is_none()).max()
     else {
         return;
     };
@@ -28,10 +25,8 @@ pub(super) fn recount(model: &Model, table: &mut Table, scope: ScopeId) {
     let mut solved = None;
     for parent_row in 0..table.len(parent) {
         cursor.seek(table, parent, parent_row);
-        let (cell, rows) = (
-            cursor.row(model.vars[size].scope),
-            table.rows(scope, parent_row).len() as i128,
-        );
+        let (cell, rows) =
+            (cursor.row(model.vars[size].scope), table.rows(scope, parent_row).len() as i128);
         if solved == Some(cell) || cursor.value(table, count) == Ok(rows) {
             continue;
         }

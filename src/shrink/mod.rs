@@ -57,10 +57,7 @@ pub(crate) fn shrink(
     test: &mut dyn FnMut(&Input) -> Probe,
 ) -> Shrunk<Input> {
     // An input from outside the generator's spec, which `--limit` may have narrowed, has no neighbours in it.
-    let Some(best) = generator
-        .table_of(&start)
-        .and_then(|table| generator.adopt(table))
-    else {
+    let Some(best) = generator.table_of(&start).and_then(|table| generator.adopt(table)) else {
         return Shrunk {
             input: start,
             #[cfg(any(feature = "cli", test))]
@@ -96,10 +93,7 @@ impl Shrinker<'_> {
         self.leap();
         self.descend();
         self.search_smaller();
-        self.limited(
-            POLISH,
-            |this| while this.lower_values() && this.descend() {},
-        );
+        self.limited(POLISH, |this| while this.lower_values() && this.descend() {});
     }
 
     /// Makes the input smaller until no single move does. True if any did.
@@ -120,11 +114,7 @@ impl Shrinker<'_> {
         for pass in passes.into_iter().cycle() {
             let before = self.best.measure();
             pass(self);
-            idle = if self.best.measure() == before {
-                idle + 1
-            } else {
-                0
-            };
+            idle = if self.best.measure() == before { idle + 1 } else { 0 };
             if idle == passes.len() {
                 break;
             }
@@ -139,10 +129,7 @@ impl Shrinker<'_> {
     fn limited<T>(&mut self, runs: usize, passes: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.deadline;
         let work = runs * (self.weight() + 8 * OVERHEAD);
-        self.deadline = (
-            outer.0.min(self.runs + runs),
-            outer.1.min(self.work + 2 * work),
-        );
+        self.deadline = (outer.0.min(self.runs + runs), outer.1.min(self.work + 2 * work));
         let result = passes(self);
         self.deadline = outer;
         result

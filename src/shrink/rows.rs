@@ -39,11 +39,7 @@ impl Shrinker<'_> {
                     break;
                 }
             }
-            chunk = if chunk == 1 {
-                0
-            } else {
-                (chunk.min(length(self)) + 1) / 2
-            };
+            chunk = if chunk == 1 { 0 } else { (chunk.min(length(self)) + 1) / 2 };
         }
     }
 
@@ -75,11 +71,7 @@ impl Shrinker<'_> {
     fn crop(&mut self, axis: &Axis, cell: usize) {
         let model = self.model;
         let length = |this: &Self| {
-            if cell < this.table().cells(axis.size) {
-                this.table().get(axis.size, cell)
-            } else {
-                0
-            }
+            if cell < this.table().cells(axis.size) { this.table().get(axis.size, cell) } else { 0 }
         };
         let delete = |this: &mut Self, gaps: &[Range<i128>], orphans| {
             let left = length(this) - gaps.iter().map(|gap| gap.end - gap.start).sum::<i128>();
@@ -103,11 +95,7 @@ impl Shrinker<'_> {
     /// Lowers the sizes that count nothing, such as a number of rounds.
     pub(super) fn lower_sizes(&mut self) {
         let anatomy = self.anatomy;
-        for &size in anatomy
-            .sizes
-            .iter()
-            .filter(|&&size| !self.model.vars[size].counts)
-        {
+        for &size in anatomy.sizes.iter().filter(|&&size| !self.model.vars[size].counts) {
             for cell in 0..self.table().cells(size).min(CELLS) {
                 self.lower(&[(size, cell)]);
             }
@@ -117,23 +105,15 @@ impl Shrinker<'_> {
     /// Deletes rows while making up for them elsewhere. True if the input became smaller.
     pub(super) fn merge_rows(&mut self) -> bool {
         let (model, anatomy) = (self.model, self.anatomy);
-        let on_axes = anatomy
-            .axes
-            .iter()
-            .flat_map(|axis| &axis.scopes)
-            .map(|&(scope, _)| scope);
+        let on_axes = anatomy.axes.iter().flat_map(|axis| &axis.scopes).map(|&(scope, _)| scope);
         anatomy.lists.iter().copied().chain(on_axes).any(|scope| {
             let is_amount = |var: &&VarId| {
                 model.vars[**var].is_number()
                     && anatomy.values.contains(var)
                     && model.systems[**var].follows().is_empty()
             };
-            let amounts: Vec<VarId> = model.scopes[scope]
-                .vars
-                .iter()
-                .filter(is_amount)
-                .copied()
-                .collect();
+            let amounts: Vec<VarId> =
+                model.scopes[scope].vars.iter().filter(is_amount).copied().collect();
             self.table().len(scope) > 1
                 && (amounts.iter().any(|&var| self.inflate(scope, var))
                     || self.pair_off(scope, &amounts))
@@ -144,11 +124,7 @@ impl Shrinker<'_> {
     fn inflate(&mut self, scope: ScopeId, var: VarId) -> bool {
         let (model, rows) = (self.model, self.table().len(scope));
         let bounds = model.bounds[var];
-        let total = self
-            .table()
-            .column(var)
-            .map(|value| value as f64)
-            .sum::<f64>();
+        let total = self.table().column(var).map(|value| value as f64).sum::<f64>();
         let far = if total < 0.0 { bounds.low } else { bounds.high };
         // Small values are not what overflows.
         total.abs() * 4.0 >= far.abs() as f64

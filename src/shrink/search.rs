@@ -32,18 +32,12 @@ impl Shrinker<'_> {
 
     fn try_fresh(&mut self, class: SizeClass) -> bool {
         let seed = self.random.bits();
-        self.generator
-            .input(seed, class, 0)
-            .is_ok_and(|input| self.try_input(input))
+        self.generator.input(seed, class, 0).is_ok_and(|input| self.try_input(input))
     }
 
     pub(super) fn search_smaller(&mut self) {
         if self.weight() > SEARCHABLE {
-            for class in [SizeClass::Small, SizeClass::Medium]
-                .into_iter()
-                .cycle()
-                .take(40)
-            {
+            for class in [SizeClass::Small, SizeClass::Medium].into_iter().cycle().take(40) {
                 if self.try_fresh(class) {
                     self.descend();
                 }
@@ -80,11 +74,8 @@ impl Shrinker<'_> {
                 .column(var)
                 .map(move |value| value.abs_diff(self.model.bounds[var].clamp(0)).min(50) as usize)
         };
-        let (counts, others): (Vec<VarId>, Vec<VarId>) = self
-            .anatomy
-            .sizes
-            .iter()
-            .partition(|&&var| self.model.vars[var].counts);
+        let (counts, others): (Vec<VarId>, Vec<VarId>) =
+            self.anatomy.sizes.iter().partition(|&&var| self.model.vars[var].counts);
         let rows: usize = counts.into_iter().flat_map(excess).sum();
         let others: usize = others.into_iter().flat_map(excess).sum();
         match 32 * rows * rows + 15 * others * others {
@@ -95,18 +86,12 @@ impl Shrinker<'_> {
 
     fn search_once(&mut self, kin: &mut Vec<Input>) {
         self.count_work();
-        let parent = if self.random.one_in(2) {
-            0
-        } else {
-            self.random.index(kin.len())
-        };
+        let parent = if self.random.one_in(2) { 0 } else { self.random.index(kin.len()) };
         let mut table = kin[parent].table().clone();
         let is_detour = self.random.one_in(5);
         let candidate = if is_detour && self.random.one_in(3) {
-            let (seed, class) = (
-                self.random.bits(),
-                self.random.pick(&[SizeClass::Tiny, SizeClass::Small]),
-            );
+            let (seed, class) =
+                (self.random.bits(), self.random.pick(&[SizeClass::Tiny, SizeClass::Small]));
             self.generator.input(seed, class, 0).ok()
         } else {
             if is_detour {
@@ -153,9 +138,7 @@ impl Shrinker<'_> {
         vars: &[VarId],
         wanted: impl Fn(VarId, i128) -> bool,
     ) -> Option<(VarId, usize)> {
-        let cells = vars
-            .iter()
-            .flat_map(|&var| (0..table.cells(var)).map(move |row| (var, row)));
+        let cells = vars.iter().flat_map(|&var| (0..table.cells(var)).map(move |row| (var, row)));
         let cells: Vec<_> = cells
             .filter(|&(var, row)| table.get(var, row) != BLANK && wanted(var, table.get(var, row)))
             .collect();
@@ -180,10 +163,7 @@ impl Shrinker<'_> {
             _ => 1,
         };
         let list = anatomy.lists.iter().find(|&&scope| {
-            model.scopes[scope]
-                .count
-                .as_shifted()
-                .is_some_and(|(var, _)| var == size)
+            model.scopes[scope].count.as_shifted().is_some_and(|(var, _)| var == size)
         });
         let start = self.random.below(value - amount + 1);
         match (list, anatomy.axes.iter().find(|axis| axis.size == size)) {
@@ -194,9 +174,7 @@ impl Shrinker<'_> {
                 });
             }
             (_, Some(axis)) if value > 0 => {
-                let orphans = self
-                    .random
-                    .pick(&[Orphans::Move, Orphans::Move, Orphans::Ignore]);
+                let orphans = self.random.pick(&[Orphans::Move, Orphans::Move, Orphans::Ignore]);
                 axis.delete(
                     model,
                     table,
@@ -208,15 +186,10 @@ impl Shrinker<'_> {
             _ => table.set(size, cell, value - amount * (value - lowest(size)).signum()),
         }
         // What one size loses, another may have to make up for: fewer sharks, but a wider board.
-        let mut room = if model.vars[size].counts {
-            8
-        } else {
-            amount - 1
-        };
+        let mut room = if model.vars[size].counts { 8 } else { amount - 1 };
         while !self.random.one_in(3)
-            && let Some((other, row)) = self.some_cell(table, &anatomy.sizes, |var, _| {
-                var != size && !model.vars[var].counts
-            })
+            && let Some((other, row)) = self
+                .some_cell(table, &anatomy.sizes, |var, _| var != size && !model.vars[var].counts)
         {
             let change = if self.random.one_in(5) {
                 -1
@@ -224,11 +197,7 @@ impl Shrinker<'_> {
                 (1 + self.random.magnitude(room)).min(room)
             };
             room -= change;
-            table.set(
-                other,
-                row,
-                model.bounds[other].clamp(table.get(other, row) + change),
-            );
+            table.set(other, row, model.bounds[other].clamp(table.get(other, row) + change));
         }
     }
 

@@ -58,11 +58,7 @@ impl Shrinker<'_> {
     /// Makes a column constant, or replaces its values by their ranks: `70 900 70` becomes `1 2 1`.
     pub(super) fn lower_columns(&mut self) {
         let (model, anatomy) = (self.model, self.anatomy);
-        for &var in anatomy
-            .values
-            .iter()
-            .filter(|&&var| !model.vars[var].counts)
-        {
+        for &var in anatomy.values.iter().filter(|&&var| !model.vars[var].counts) {
             let (simplest, cells) = (self.simplest(var), self.table().cells(var));
             if cells < 2 || self.try_column(var, |_, _| simplest) {
                 continue;
@@ -73,11 +69,7 @@ impl Shrinker<'_> {
             for parts in [2, 4, 8, 16].into_iter().filter(|parts| cells > 4 * parts) {
                 for part in 0..parts {
                     self.try_column(var, |row, value| {
-                        if row * parts / cells == part {
-                            simplest
-                        } else {
-                            value
-                        }
+                        if row * parts / cells == part { simplest } else { value }
                     });
                 }
             }
@@ -85,9 +77,7 @@ impl Shrinker<'_> {
         // Columns that are compared with each other, such as the ends of intervals, keep their common order.
         let mut wide = self.numbers();
         wide.retain(|&var| {
-            self.table()
-                .column(var)
-                .any(|value| value.abs() > 2 * self.weight() as i128)
+            self.table().column(var).any(|value| value.abs() > 2 * self.weight() as i128)
         });
         if let [first, _, ..] = wide[..] {
             let simplest = self.simplest(first);
@@ -98,12 +88,8 @@ impl Shrinker<'_> {
     /// Every value, from the left.
     fn value_cells(&self) -> Vec<Cell> {
         let is_value = |var| self.anatomy.values.contains(&var);
-        let mut cells: Vec<Cell> = self
-            .best
-            .cells(is_value)
-            .into_iter()
-            .map(|(var, row, _)| (var, row))
-            .collect();
+        let mut cells: Vec<Cell> =
+            self.best.cells(is_value).into_iter().map(|(var, row, _)| (var, row)).collect();
         let hidden =
             self.anatomy.values.iter().filter(|&&var| {
                 matches!(self.model.vars[var].kind, Kind::Letter(_) | Kind::Branch)
@@ -143,10 +129,7 @@ impl Shrinker<'_> {
     /// Gives some cells one simpler value, as simple as can be found.
     pub(super) fn lower(&mut self, cells: &[Cell]) {
         let (var, row) = cells[0];
-        if cells
-            .iter()
-            .any(|&(var, row)| row >= self.table().cells(var))
-        {
+        if cells.iter().any(|&(var, row)| row >= self.table().cells(var)) {
             return;
         }
         let (value, simplest) = (self.table().get(var, row), self.simplest(var));
@@ -187,10 +170,7 @@ impl Shrinker<'_> {
             .collect();
         remainders.sort_unstable();
         remainders.dedup();
-        good = remainders
-            .into_iter()
-            .find(|&distance| works(self, distance))
-            .unwrap_or(good);
+        good = remainders.into_iter().find(|&distance| works(self, distance)).unwrap_or(good);
         // The number of digits first, then the digits. A value that cannot go down by 1 or 2 is likely exact.
         let mut bad = SIMPLEST - 1;
         let mut checked_exact = false;
@@ -207,11 +187,7 @@ impl Shrinker<'_> {
             {
                 return;
             }
-            if works(self, middle) {
-                good = middle
-            } else {
-                bad = middle
-            }
+            if works(self, middle) { good = middle } else { bad = middle }
         }
     }
 
@@ -223,10 +199,7 @@ impl Shrinker<'_> {
             .iter()
             .filter(|axis| axis.size != var)
             .filter_map(|axis| self.table().column(axis.size).next());
-        sizes
-            .flat_map(|size| [size, 2 * (size - 1)])
-            .filter(|&period| period > 1)
-            .collect()
+        sizes.flat_map(|size| [size, 2 * (size - 1)]).filter(|&period| period > 1).collect()
     }
 
     /// Lowers all of a column by one amount, or by one factor: `100 102` becomes `1 3`.
@@ -234,11 +207,7 @@ impl Shrinker<'_> {
         for var in self.numbers() {
             let simplest = self.simplest(var);
             // With room below zero, the first value can be the simplest even if it is not the lowest.
-            let first = self
-                .table()
-                .column(var)
-                .next()
-                .filter(|_| self.model.bounds[var].low < 0);
+            let first = self.table().column(var).next().filter(|_| self.model.bounds[var].low < 0);
             if let Some(first) = first {
                 self.try_column(var, |_, value| value - (first - simplest));
             }
@@ -266,11 +235,7 @@ impl Shrinker<'_> {
         for &scope in &self.anatomy.lists {
             for second in 1..self.table().len(scope).min(12) {
                 let swapped = |row: usize| {
-                    if row == second {
-                        row - 1
-                    } else {
-                        row + usize::from(row + 1 == second)
-                    }
+                    if row == second { row - 1 } else { row + usize::from(row + 1 == second) }
                 };
                 self.try_edit(|table| {
                     table.rearrange(model, scope, |_, rows| rows.map(|row| Some(swapped(row))))
@@ -281,10 +246,8 @@ impl Shrinker<'_> {
 
     /// Moves an amount to the next value, where only their total matters: `5 5` becomes `1 9`.
     fn move_amounts(&mut self) {
-        for var in self
-            .numbers()
-            .into_iter()
-            .filter(|&var| self.model.systems[var].follows().is_empty())
+        for var in
+            self.numbers().into_iter().filter(|&var| self.model.systems[var].follows().is_empty())
         {
             let (simplest, bounds) = (self.simplest(var), self.model.bounds[var]);
             for next in 1..self.table().cells(var).min(8) {

@@ -15,23 +15,12 @@ pub(super) fn describe(source: &str, document: &Document) -> Vec<String> {
     let describer = Describer { source };
     let mut sentences = Vec::new();
     describer.lines(&document.lines, "", &mut sentences);
-    sentences.extend(
-        document
-            .clauses
-            .iter()
-            .map(|clause| describer.clause(clause) + "."),
-    );
+    sentences.extend(document.clauses.iter().map(|clause| describer.clause(clause) + "."));
     sentences
 }
 
 fn names(names: &[Name]) -> String {
-    listed(
-        &names
-            .iter()
-            .map(|name| name.text.clone())
-            .collect::<Vec<_>>(),
-        "and",
-    )
+    listed(&names.iter().map(|name| name.text.clone()).collect::<Vec<_>>(), "and")
 }
 
 fn is(count: usize) -> &'static str {
@@ -49,18 +38,12 @@ impl Describer<'_> {
                 Line::Row(row) => sentences.push(format!("{indent}A line with {}.", self.row(row))),
                 Line::OneOf { branches, .. } => {
                     sentences.push(format!("{indent}A line with one of:"));
-                    sentences.extend(
-                        branches
-                            .iter()
-                            .map(|row| format!("{indent}  {}.", self.row(row))),
-                    );
+                    sentences
+                        .extend(branches.iter().map(|row| format!("{indent}  {}.", self.row(row))));
                 }
                 Line::Repeat { head, body } => {
-                    let (unit, opening) = if head.is_cases {
-                        ("cases", "Cases")
-                    } else {
-                        ("lines", "Lines")
-                    };
+                    let (unit, opening) =
+                        if head.is_cases { ("cases", "Cases") } else { ("lines", "Lines") };
                     let many = match &head.repeats {
                         Repeats::Times(count) => format!("{} {unit}", self.text(&count.span)),
                         Repeats::Until(words) if words.is_empty() => {
@@ -109,14 +92,8 @@ impl Describer<'_> {
         match &clause.promise {
             Promise::Test(test) => self.test(test).unwrap_or(format!("Always {written}")),
             Promise::Pattern(subjects, _) => {
-                let pattern = written
-                    .split_once('~')
-                    .map_or("", |(_, pattern)| pattern.trim());
-                format!(
-                    "{} {} text of the form {pattern}",
-                    names(subjects),
-                    is(subjects.len())
-                )
+                let pattern = written.split_once('~').map_or("", |(_, pattern)| pattern.trim());
+                format!("{} {} text of the form {pattern}", names(subjects), is(subjects.len()))
             }
             Promise::Decimals(subjects, decimals) => {
                 format!("{} may have up to {decimals} decimals", names(subjects))
@@ -126,10 +103,7 @@ impl Describer<'_> {
                     [only] => only.text.clone(),
                     _ => format!(
                         "({})",
-                        key.iter()
-                            .map(|name| name.text.as_str())
-                            .collect::<Vec<_>>()
-                            .join(", ")
+                        key.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", ")
                     ),
                 };
                 format!(
@@ -160,12 +134,9 @@ impl Describer<'_> {
         let text = |term: &Term| self.text(&term.span);
         let tests = test.conjuncts();
         match tests[..] {
-            [Test::Compare(left, cmp, right)] => Some(format!(
-                "{} is {} {}",
-                text(left),
-                comparison(*cmp),
-                text(right)
-            )),
+            [Test::Compare(left, cmp, right)] => {
+                Some(format!("{} is {} {}", text(left), comparison(*cmp), text(right)))
+            }
             [Test::In(subject, set)] => Some(format!(
                 "{} is {}",
                 text(subject),
@@ -182,11 +153,8 @@ impl Describer<'_> {
                     }
                     _ => None,
                 };
-                let subjects: Vec<String> = lower
-                    .iter()
-                    .zip(upper)
-                    .map(subject)
-                    .collect::<Option<_>>()?;
+                let subjects: Vec<String> =
+                    lower.iter().zip(upper).map(subject).collect::<Option<_>>()?;
                 let sentence = format!(
                     "{} {} from {} to {}",
                     listed(&subjects, "and"),

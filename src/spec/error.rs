@@ -21,12 +21,7 @@ impl SpecError {
     }
 
     pub(super) fn spanning(spans: Vec<Span>, message: impl Into<String>) -> Self {
-        Self {
-            message: message.into(),
-            spans,
-            help: None,
-            place: None,
-        }
+        Self { message: message.into(), spans, help: None, place: None }
     }
 
     pub(super) fn with_help(mut self, help: impl Into<String>) -> Self {

@@ -26,10 +26,7 @@ pub(crate) struct Cursor<'m> {
 
 impl<'m> Cursor<'m> {
     pub(crate) fn new(model: &'m Model) -> Self {
-        Cursor {
-            model,
-            rows: [0; limits::SCOPES],
-        }
+        Cursor { model, rows: [0; limits::SCOPES] }
     }
 
     #[inline]
@@ -107,18 +104,12 @@ impl<'m> Cursor<'m> {
         at: &Subscript,
         mut value: impl FnMut(&Expr) -> Result<i128, Undefined>,
     ) -> Result<usize, Undefined> {
-        let outside = if at.optional {
-            Undefined::NoNeighbour
-        } else {
-            Undefined::Fault
-        };
-        at.positions
-            .iter()
-            .try_fold(self.row(at.base), |parent, (scope, position)| {
-                let offset =
-                    usize::try_from(value(position)?.saturating_sub(1)).map_err(|_| outside)?;
-                table.rows(*scope, parent).nth(offset).ok_or(outside)
-            })
+        let outside = if at.optional { Undefined::NoNeighbour } else { Undefined::Fault };
+        at.positions.iter().try_fold(self.row(at.base), |parent, (scope, position)| {
+            let offset =
+                usize::try_from(value(position)?.saturating_sub(1)).map_err(|_| outside)?;
+            table.rows(*scope, parent).nth(offset).ok_or(outside)
+        })
     }
 
     #[inline]
@@ -150,13 +141,7 @@ impl<'m> Cursor<'m> {
 impl Model {
     /// Works out an aggregate in these rows of its scope. A sum too large for 128 bits saturates.
     pub(crate) fn aggregate(&self, table: &mut Table, var: VarId, rows: Range<usize>) {
-        let Some(Aggregate {
-            fold,
-            argument,
-            over,
-            group,
-        }) = self.vars[var].aggregate()
-        else {
+        let Some(Aggregate { fold, argument, over, group }) = self.vars[var].aggregate() else {
             return;
         };
         let scope = self.vars[var].scope;

@@ -71,10 +71,7 @@ impl Expr {
                 left.visit(see);
                 right.visit(see);
             }
-            Expr::At(at) => at
-                .positions
-                .iter()
-                .for_each(|(_, position)| position.visit(see)),
+            Expr::At(at) => at.positions.iter().for_each(|(_, position)| position.visit(see)),
             Expr::Typical(inner) => inner.visit(see),
             _ => {}
         }
@@ -132,13 +129,7 @@ impl Cond {
             Cond::Compare(left, _, right) => vec![left, right],
             Cond::Strings(left, _, right) => [left, right]
                 .into_iter()
-                .filter_map(|text| {
-                    if let Text::Of(expr) = text {
-                        Some(expr)
-                    } else {
-                        None
-                    }
-                })
+                .filter_map(|text| if let Text::Of(expr) = text { Some(expr) } else { None })
                 .collect(),
             Cond::All(parts) | Cond::Any(parts) => parts.iter().flat_map(Cond::sides).collect(),
         }

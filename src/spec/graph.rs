@@ -19,22 +19,17 @@ impl Graph {
         clause: ClauseId,
     ) -> Result<(), Violation> {
         let fault = |edge: Option<usize>, reason: &str| {
-            let cells = edge
-                .into_iter()
-                .flat_map(|edge| self.ends.map(|var| (var, rows.start + edge)));
+            let cells =
+                edge.into_iter().flat_map(|edge| self.ends.map(|var| (var, rows.start + edge)));
             Err(Violation::new(clause, cells.collect()).because(reason))
         };
         let last = rows.len().checked_sub(1);
-        let (Ok(low), Ok(high)) = (
-            cursor.value(table, &self.low),
-            cursor.value(table, &self.high),
-        ) else {
+        let (Ok(low), Ok(high)) = (cursor.value(table, &self.low), cursor.value(table, &self.high))
+        else {
             return fault(None, "its range cannot be worked out");
         };
         let outside = |&row: &usize| {
-            self.ends
-                .iter()
-                .any(|&var| !(low..=high).contains(&table.get(var, row)))
+            self.ends.iter().any(|&var| !(low..=high).contains(&table.get(var, row)))
         };
         if let Some(row) = rows.clone().find(outside) {
             return fault(Some(row - rows.start), "there is no such vertex");
@@ -48,11 +43,7 @@ impl Graph {
         let mut numbers = HashMap::new();
         let mut number = |label: i128| {
             let next = numbers.len() as u32;
-            if dense {
-                (label - low) as u32
-            } else {
-                *numbers.entry(label).or_insert(next)
-            }
+            if dense { (label - low) as u32 } else { *numbers.entry(label).or_insert(next) }
         };
         let [from, to] = self.ends;
         let edges: Vec<Edge> = rows
@@ -72,11 +63,7 @@ impl Graph {
             }
             Some(_) => return fault(last, "an end of the path is no vertex"),
         };
-        let count = if dense {
-            vertices as usize
-        } else {
-            numbers.len()
-        };
+        let count = if dense { vertices as usize } else { numbers.len() };
         match self.flaw(&edges, count, path) {
             Some((edge, reason)) => fault(edge.or(last), reason),
             None => Ok(()),
@@ -119,10 +106,8 @@ impl Graph {
             return Some((None, "by this last edge the graph has a cycle"));
         }
         let (start, goal) = path?;
-        let reached = arcs.map_or_else(
-            || parts.find(start) == parts.find(goal),
-            |arcs| arcs.leads(start, goal),
-        );
+        let reached = arcs
+            .map_or_else(|| parts.find(start) == parts.find(goal), |arcs| arcs.leads(start, goal));
         (!reached).then_some((None, "by this last edge there is no such path"))
     }
 }
@@ -169,9 +154,7 @@ impl Arcs {
     }
 
     fn successors(&self, vertex: usize) -> impl Iterator<Item = usize> {
-        let first = self
-            .sorted
-            .partition_point(|&(from, _)| (from as usize) < vertex);
+        let first = self.sorted.partition_point(|&(from, _)| (from as usize) < vertex);
         self.sorted[first..]
             .iter()
             .take_while(move |(from, _)| *from as usize == vertex)
@@ -180,12 +163,9 @@ impl Arcs {
 
     fn has_cycle(&self) -> bool {
         let mut waiting = vec![0u32; self.vertices];
-        self.sorted
-            .iter()
-            .for_each(|&(_, to)| waiting[to as usize] += 1);
-        let mut ready: Vec<usize> = (0..self.vertices)
-            .filter(|&vertex| waiting[vertex] == 0)
-            .collect();
+        self.sorted.iter().for_each(|&(_, to)| waiting[to as usize] += 1);
+        let mut ready: Vec<usize> =
+            (0..self.vertices).filter(|&vertex| waiting[vertex] == 0).collect();
         while let Some(vertex) = ready.pop() {
             for next in self.successors(vertex) {
                 waiting[next] -= 1;

@@ -45,17 +45,11 @@ impl Input {
     /// The only way to make one, so that every `Input` is valid.
     pub(crate) fn new(model: &Arc<Model>, mut table: Table) -> Result<Input, Violation> {
         model.validate(&mut table)?;
-        Ok(Input {
-            model: Arc::clone(model),
-            table,
-        })
+        Ok(Input { model: Arc::clone(model), table })
     }
 
     pub(super) fn validated(model: &Arc<Model>, table: Table) -> Input {
-        Input {
-            model: Arc::clone(model),
-            table,
-        }
+        Input { model: Arc::clone(model), table }
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -74,9 +68,8 @@ impl Input {
     pub(crate) fn measure(&self) -> Measure {
         let rows = |scope| self.table.len(scope) as u64;
         let vars = || self.model.vars.iter().enumerate();
-        let sizes = vars()
-            .filter(|(_, about)| about.is_size)
-            .flat_map(|(var, _)| self.table.column(var));
+        let sizes =
+            vars().filter(|(_, about)| about.is_size).flat_map(|(var, _)| self.table.column(var));
         Measure {
             tokens: self
                 .model
@@ -95,9 +88,7 @@ impl Input {
 
     /// By measure, then by simpler values from the left.
     pub(crate) fn compare(&self, other: &Input) -> Ordering {
-        self.measure()
-            .cmp(&other.measure())
-            .then_with(|| self.compare_values(other))
+        self.measure().cmp(&other.measure()).then_with(|| self.compare_values(other))
     }
 
     /// Up to the first value that differs the two have one shape, so one walk serves both.
@@ -116,9 +107,7 @@ impl Input {
             order = order.then_with(|| compare(var, row));
             if let Some((letters, _)) = model.vars[var].text() {
                 let rows = self.table.rows(model.vars[letters].scope, row);
-                order = rows.fold(order, |order, row| {
-                    order.then_with(|| compare(letters, row))
-                });
+                order = rows.fold(order, |order, row| order.then_with(|| compare(letters, row)));
             }
         });
         order
@@ -140,12 +129,7 @@ impl Input {
 impl Input {
     /// Each size variable with its largest value.
     pub(crate) fn sizes(&self) -> Vec<(String, i128)> {
-        let sizes = self
-            .model
-            .vars
-            .iter()
-            .enumerate()
-            .filter(|(_, about)| about.is_size);
+        let sizes = self.model.vars.iter().enumerate().filter(|(_, about)| about.is_size);
         sizes
             .filter_map(|(var, about)| Some((about.name.clone(), self.table.column(var).max()?)))
             .collect()
@@ -159,19 +143,10 @@ impl Input {
     pub(crate) fn slots(&self) -> Vec<Slot> {
         let mut chooser = Chooser::new(&self.model);
         let slot = |(var, row, line): (VarId, usize, usize)| {
-            let (about, bounds) = (
-                &self.model.vars[var],
-                chooser.visit(&self.table, var, row).hull(),
-            );
+            let (about, bounds) =
+                (&self.model.vars[var], chooser.visit(&self.table, var, row).hull());
             let (name, value) = (about.name.clone(), self.table.get(var, row));
-            Slot {
-                name,
-                line,
-                value,
-                low: bounds.low,
-                high: bounds.high,
-                is_size: about.is_size,
-            }
+            Slot { name, line, value, low: bounds.low, high: bounds.high, is_size: about.is_size }
         };
         self.integer_cells().into_iter().map(slot).collect()
     }
@@ -181,20 +156,14 @@ impl Input {
         let &(var, row, _) = self.integer_cells().get(slot)?;
         let mut table = self.table.clone();
         table.set(var, row, value);
-        self.model.bounds[var]
-            .contains(value)
-            .then(|| Input::new(&self.model, table).ok())?
+        self.model.bounds[var].contains(value).then(|| Input::new(&self.model, table).ok())?
     }
 }
 
 impl Model {
     /// Lower is simpler: 0, 1, -1, 2 and so on, or the order of the pattern's letters.
     pub(crate) fn simplicity(&self, var: VarId, value: i128) -> u128 {
-        match self
-            .alphabet(var)
-            .iter()
-            .position(|&letter| letter as i128 == value)
-        {
+        match self.alphabet(var).iter().position(|&letter| letter as i128 == value) {
             Some(position) => position as u128,
             None => value.unsigned_abs().saturating_mul(2) - u128::from(value > 0),
         }

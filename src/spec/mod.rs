@@ -65,25 +65,15 @@ impl Spec {
         let mut model = resolve::resolve(text, &document)?;
         resolve::arrange(&mut model);
         solve::bound(&mut model, emptiness)?;
-        document.warnings = document
-            .warnings
-            .into_iter()
-            .map(|warning| warning.placed_in(text, 0))
-            .collect();
-        Ok(Spec {
-            model: Arc::new(model),
-            document: Arc::new(document),
-        })
+        document.warnings =
+            document.warnings.into_iter().map(|warning| warning.placed_in(text, 0)).collect();
+        Ok(Spec { model: Arc::new(model), document: Arc::new(document) })
     }
 
     /// This spec with further clauses, such as `N <= 8`.
     /// An error's places lie in `limit`.
     pub(crate) fn narrowed(&self, limit: &str) -> Result<Spec, SpecError> {
-        let text = format!(
-            "{}\n| {}",
-            self.model.source,
-            limit.replace(['\n', '\r'], ";")
-        );
+        let text = format!("{}\n| {}", self.model.source, limit.replace(['\n', '\r'], ";"));
         Spec::build(&text, Emptiness::Allowed)
             .map_err(|error| error.placed_in(&text, text.len() - limit.len()))
     }
@@ -96,17 +86,9 @@ impl Spec {
     /// The paths in `check` clauses. The library runs no programs, so the caller must apply them.
     pub(crate) fn checks(&self) -> Vec<String> {
         let path = |promise: &Promise| {
-            if let Promise::Check(path) = promise {
-                Some(path.clone())
-            } else {
-                None
-            }
+            if let Promise::Check(path) = promise { Some(path.clone()) } else { None }
         };
-        self.document
-            .clauses
-            .iter()
-            .filter_map(|clause| path(&clause.promise))
-            .collect()
+        self.document.clauses.iter().filter_map(|clause| path(&clause.promise)).collect()
     }
 
     /// The spec in plain words, a sentence each. The wording may change between versions.

@@ -108,15 +108,8 @@ pub(crate) struct Scope {
 #[derive(Debug)]
 pub(crate) enum Node {
     Row(Vec<Item>),
-    Repeat {
-        scope: ScopeId,
-        body: Vec<Node>,
-        until: Option<Until>,
-    },
-    OneOf {
-        choice: VarId,
-        branches: Vec<(ScopeId, Vec<Item>)>,
-    },
+    Repeat { scope: ScopeId, body: Vec<Node>, until: Option<Until> },
+    OneOf { choice: VarId, branches: Vec<(ScopeId, Vec<Item>)> },
 }
 
 #[derive(Debug)]
@@ -180,11 +173,7 @@ impl Var {
     }
 
     pub(crate) fn aggregate(&self) -> Option<&Aggregate> {
-        if let Kind::Aggregate(aggregate) = &self.kind {
-            Some(aggregate)
-        } else {
-            None
-        }
+        if let Kind::Aggregate(aggregate) = &self.kind { Some(aggregate) } else { None }
     }
 
     /// For a string, the variable of its letters and its pattern.
@@ -215,10 +204,7 @@ impl Model {
 
     /// The nearest `cases` around `scope`, or else the file.
     pub(crate) fn case_around(&self, scope: ScopeId) -> ScopeId {
-        self.chain(scope, ROOT)
-            .skip(1)
-            .find(|&outer| self.scopes[outer].is_cases)
-            .unwrap_or(ROOT)
+        self.chain(scope, ROOT).skip(1).find(|&outer| self.scopes[outer].is_cases).unwrap_or(ROOT)
     }
 
     /// Where a scope's index stands in [`Model::bounds`].
@@ -230,9 +216,9 @@ impl Model {
     pub(crate) fn alphabet(&self, var: VarId) -> &[char] {
         match &self.vars[var].kind {
             Kind::Char(alphabet) => alphabet,
-            Kind::Letter(text) => self.vars[*text]
-                .text()
-                .map_or(&[], |(_, pattern)| &pattern.alphabet),
+            Kind::Letter(text) => {
+                self.vars[*text].text().map_or(&[], |(_, pattern)| &pattern.alphabet)
+            }
             _ => &[],
         }
     }
@@ -240,10 +226,8 @@ impl Model {
     /// How a rule says that `a` compares with `b`, if one does.
     pub(crate) fn relation(&self, a: VarId, b: VarId) -> Option<Cmp> {
         let stated = self.rules.iter().filter_map(|rule| rule.cond.about(a));
-        let all: Vec<Cmp> = stated
-            .filter(|(_, other)| **other == Expr::Var(b))
-            .map(|(cmp, _)| cmp)
-            .collect();
+        let all: Vec<Cmp> =
+            stated.filter(|(_, other)| **other == Expr::Var(b)).map(|(cmp, _)| cmp).collect();
         let strict = all.iter().any(|cmp| cmp.is_strict());
         match all.iter().find(|&&cmp| cmp != Cmp::Ne) {
             Some(Cmp::Le) if strict => Some(Cmp::Lt),

@@ -27,31 +27,18 @@ impl Piece {
     pub(super) fn new(letters: Vec<char>, least: Expr, most: Option<Expr>) -> Piece {
         let mut sorted = letters.clone();
         sorted.sort_unstable();
-        Piece {
-            letters,
-            sorted,
-            least,
-            most,
-        }
+        Piece { letters, sorted, least, most }
     }
 
     pub(crate) fn allows(&self, code: i128) -> bool {
-        self.sorted
-            .binary_search_by_key(&code, |&letter| letter as i128)
-            .is_ok()
+        self.sorted.binary_search_by_key(&code, |&letter| letter as i128).is_ok()
     }
 
     /// The fewest and most repeats in the cursor's rows.
     pub(crate) fn repeats(&self, table: &Table, cursor: &Cursor) -> (usize, usize) {
-        let count = |expr| {
-            cursor
-                .value(table, expr)
-                .map_or(0, |n| n.clamp(0, u32::MAX.into()) as usize)
-        };
-        (
-            count(&self.least),
-            self.most.as_ref().map_or(u32::MAX as usize, count),
-        )
+        let count =
+            |expr| cursor.value(table, expr).map_or(0, |n| n.clamp(0, u32::MAX.into()) as usize);
+        (count(&self.least), self.most.as_ref().map_or(u32::MAX as usize, count))
     }
 }
 
@@ -75,24 +62,21 @@ impl Pattern {
         {
             return false;
         }
-        self.alternatives
-            .iter()
-            .any(|pieces| match pieces.as_slice() {
-                [only] => {
-                    let (least, most) = only.repeats(table, cursor);
-                    (least..=most).contains(&length)
-                        && (0..length).all(|at| only.allows(letter(at)))
+        self.alternatives.iter().any(|pieces| match pieces.as_slice() {
+            [only] => {
+                let (least, most) = only.repeats(table, cursor);
+                (least..=most).contains(&length) && (0..length).all(|at| only.allows(letter(at)))
+            }
+            _ => {
+                let mut reached: Vec<bool> = (0..=length).map(|at| at == 0).collect();
+                for piece in pieces {
+                    reached = advance(&reached, piece.repeats(table, cursor), |at| {
+                        piece.allows(letter(at))
+                    });
                 }
-                _ => {
-                    let mut reached: Vec<bool> = (0..=length).map(|at| at == 0).collect();
-                    for piece in pieces {
-                        reached = advance(&reached, piece.repeats(table, cursor), |at| {
-                            piece.allows(letter(at))
-                        });
-                    }
-                    reached[length]
-                }
-            })
+                reached[length]
+            }
+        })
     }
 }
 
@@ -121,13 +105,6 @@ fn advance(
 pub(crate) fn brackets(alphabet: &[char]) -> Vec<(char, char)> {
     let allowed =
         |&(open, close): &(char, char)| alphabet.contains(&open) && alphabet.contains(&close);
-    let usual: Vec<_> = [('(', ')'), ('[', ']'), ('{', '}')]
-        .into_iter()
-        .filter(allowed)
-        .collect();
-    if usual.is_empty() {
-        [('<', '>')].into_iter().filter(allowed).collect()
-    } else {
-        usual
-    }
+    let usual: Vec<_> = [('(', ')'), ('[', ']'), ('{', '}')].into_iter().filter(allowed).collect();
+    if usual.is_empty() { [('<', '>')].into_iter().filter(allowed).collect() } else { usual }
 }

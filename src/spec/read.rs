@@ -35,34 +35,21 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 
 /// The first line and the rest. CRLF, LF and a lone CR each end a line.
 fn split_line(text: &str) -> (&str, &str) {
-    let (line, rest) = text.split_at(
-        text.bytes()
-            .position(|b| b == b'\n' || b == b'\r')
-            .unwrap_or(text.len()),
-    );
-    (
-        line,
-        rest.strip_prefix("\r\n")
-            .or(rest.get(1..))
-            .unwrap_or_default(),
-    )
+    let (line, rest) =
+        text.split_at(text.bytes().position(|b| b == b'\n' || b == b'\r').unwrap_or(text.len()));
+    (line, rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default())
 }
 
 pub(super) fn read(model: &Model, text: &str) -> Read<Table> {
     let mut prompt = vec![Vec::new(); model.vars.len()];
-    for rule in model
-        .rules
-        .iter()
-        .filter(|rule| !rule.implied && rule.cond.subscripts().is_empty())
+    for rule in model.rules.iter().filter(|rule| !rule.implied && rule.cond.subscripts().is_empty())
     {
         let vars = rule.cond.vars();
         let written = vars
             .iter()
             .all(|&var| !matches!(model.vars[var].kind, Kind::Aggregate(_) | Kind::Tally));
-        if let Some(&last) = vars
-            .iter()
-            .max()
-            .filter(|&&last| written && model.vars[last].scope == rule.scope)
+        if let Some(&last) =
+            vars.iter().max().filter(|&&last| written && model.vars[last].scope == rule.scope)
         {
             prompt[last].push(rule);
         }
@@ -79,10 +66,8 @@ pub(super) fn read(model: &Model, text: &str) -> Read<Table> {
     };
     reader.nodes(&model.layout)?;
     if let Some(extra) = reader.word() {
-        return Err(reader.error(format!(
-            "the input should have ended, but goes on with {}",
-            quoted(extra)
-        )));
+        return Err(reader
+            .error(format!("the input should have ended, but goes on with {}", quoted(extra))));
     }
     match model.validate(&mut reader.table) {
         Ok(()) => Ok(reader.table),
@@ -92,10 +77,7 @@ pub(super) fn read(model: &Model, text: &str) -> Read<Table> {
 
 impl<'a> Reader<'a> {
     fn error(&self, message: String) -> InputError {
-        InputError {
-            line: self.number.max(1),
-            message,
-        }
+        InputError { line: self.number.max(1), message }
     }
 
     fn located(&self, violation: &Violation) -> InputError {
@@ -108,10 +90,7 @@ impl<'a> Reader<'a> {
         if let Some(earlier) = &violation.earlier {
             message += &format!(": line {} has the same", line(earlier));
         }
-        InputError {
-            line: violation.cells.first().map_or(self.number.max(1), line),
-            message,
-        }
+        InputError { line: violation.cells.first().map_or(self.number.max(1), line), message }
     }
 
     fn take_line(&mut self) -> &'a str {
@@ -175,16 +154,12 @@ impl<'a> Reader<'a> {
     fn nodes(&mut self, nodes: &'a [Node]) -> Read<()> {
         nodes.iter().try_for_each(|node| match node {
             Node::Row(items) => self.row(items),
-            Node::Repeat {
-                scope,
-                body,
-                until: None,
-            } => self.repeat(*scope, |reader| reader.nodes(body)),
-            Node::Repeat {
-                scope,
-                body,
-                until: Some(until),
-            } => self.repeat_until(*scope, body, until),
+            Node::Repeat { scope, body, until: None } => {
+                self.repeat(*scope, |reader| reader.nodes(body))
+            }
+            Node::Repeat { scope, body, until: Some(until) } => {
+                self.repeat_until(*scope, body, until)
+            }
             Node::OneOf { choice, branches } => self.one_of(*choice, branches),
         })
     }
@@ -195,10 +170,8 @@ impl<'a> Reader<'a> {
 
     fn count(&mut self, scope: ScopeId) -> Option<i128> {
         let count = &self.model.scopes[scope].count;
-        for var in count
-            .vars()
-            .into_iter()
-            .filter(|&var| self.model.vars[var].aggregate().is_some())
+        for var in
+            count.vars().into_iter().filter(|&var| self.model.vars[var].aggregate().is_some())
         {
             let row = self.cursor.row(self.model.vars[var].scope);
             self.model.aggregate(&mut self.table, var, row..row + 1);
@@ -213,15 +186,13 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let room = limits::ROWS - self.table.len(scope);
-        let Some(count) = count
-            .and_then(|count| usize::try_from(count).ok())
-            .filter(|&count| count <= room)
+        let Some(count) =
+            count.and_then(|count| usize::try_from(count).ok()).filter(|&count| count <= room)
         else {
             let clause = self.model.quote(self.model.scopes[scope].clause);
-            return Err(self.error(format!(
-                "the count of {clause} must be from 0 to {}",
-                limits::ROWS
-            )));
+            return Err(
+                self.error(format!("the count of {clause} must be from 0 to {}", limits::ROWS))
+            );
         };
         self.table.open(scope, parent, count);
         Ok(())
@@ -230,12 +201,10 @@ impl<'a> Reader<'a> {
     fn repeat(&mut self, scope: ScopeId, mut one: impl FnMut(&mut Self) -> Read<()>) -> Read<()> {
         let count = self.count(scope);
         self.open(scope, count)?;
-        self.table
-            .rows(scope, self.parent_row(scope))
-            .try_for_each(|row| {
-                self.cursor.enter(scope, row);
-                one(self)
-            })
+        self.table.rows(scope, self.parent_row(scope)).try_for_each(|row| {
+            self.cursor.enter(scope, row);
+            one(self)
+        })
     }
 
     fn repeat_until(&mut self, scope: ScopeId, body: &'a [Node], until: &'a Until) -> Read<()> {
@@ -254,10 +223,7 @@ impl<'a> Reader<'a> {
                     "the input ends without its closing line {}",
                     quoted(&until.sentinel.join(" "))
                 );
-                return Err(InputError {
-                    line: self.number + 1,
-                    message,
-                });
+                return Err(InputError { line: self.number + 1, message });
             }
             let before = self.unread.len();
             count += 1;
@@ -278,21 +244,11 @@ impl<'a> Reader<'a> {
 
     fn one_of(&mut self, choice: VarId, branches: &'a [(ScopeId, Vec<Item>)]) -> Read<()> {
         let tag = |items: &'a [Item]| {
-            if let Some(Item::Literal(tag)) = items.first() {
-                tag.as_str()
-            } else {
-                ""
-            }
+            if let Some(Item::Literal(tag)) = items.first() { tag.as_str() } else { "" }
         };
         let first = words(self.upcoming()).next();
-        let Some(taken) = branches
-            .iter()
-            .position(|(_, items)| Some(tag(items)) == first)
-        else {
-            let tags: Vec<String> = branches
-                .iter()
-                .map(|(_, items)| quoted(tag(items)))
-                .collect();
+        let Some(taken) = branches.iter().position(|(_, items)| Some(tag(items)) == first) else {
+            let tags: Vec<String> = branches.iter().map(|(_, items)| quoted(tag(items))).collect();
             let expected = format!("a line that starts with {}", listed(&tags, "or"));
             let found = self.expect_word(&expected)?;
             return Err(self.error(format!("expected {expected}, found {}", quoted(found))));
@@ -338,22 +294,13 @@ impl<'a> Reader<'a> {
         } else {
             let word = self.expect_word(&about.name)?;
             let value = parse(&about.kind, word).map_err(|expected| {
-                self.error(format!(
-                    "{} must be {expected}, not {}",
-                    about.name,
-                    quoted(word)
-                ))
+                self.error(format!("{} must be {expected}, not {}", about.name, quoted(word)))
             })?;
             self.store(var, value);
         }
-        match self.prompt[var]
-            .iter()
-            .find(|rule| !self.cursor.holds(&self.table, &rule.cond))
-        {
+        match self.prompt[var].iter().find(|rule| !self.cursor.holds(&self.table, &rule.cond)) {
             Some(rule) => Err(self.error(
-                self.model
-                    .broken(&self.table, &self.cursor, rule)
-                    .explain(self.model, &self.table),
+                self.model.broken(&self.table, &self.cursor, rule).explain(self.model, &self.table),
             )),
             None => Ok(()),
         }
@@ -361,22 +308,12 @@ impl<'a> Reader<'a> {
 
     fn string(&mut self, var: VarId, letters: VarId, pattern: &Pattern) -> Read<()> {
         let scope = self.model.vars[letters].scope;
-        let length = if pattern.is_fixed {
-            self.count(scope)
-        } else {
-            None
-        };
+        let length = if pattern.is_fixed { self.count(scope) } else { None };
         let text = self.string_text(var, pattern, length)?;
         let count = text.chars().count() as i128;
         let mismatch = |reader: &Self| {
-            let (name, clause) = (
-                &reader.model.vars[var].name,
-                reader.model.quote(pattern.clause),
-            );
-            reader.error(format!(
-                "{name} = {} (length {count}) breaks {clause}",
-                quoted(&text)
-            ))
+            let (name, clause) = (&reader.model.vars[var].name, reader.model.quote(pattern.clause));
+            reader.error(format!("{name} = {} (length {count}) breaks {clause}", quoted(&text)))
         };
         if pattern.is_fixed && length != Some(count) {
             return Err(mismatch(self));
@@ -414,11 +351,8 @@ impl<'a> Reader<'a> {
             }
             .to_owned());
         }
-        let rest: String = self
-            .rest()
-            .chars()
-            .map(|letter| if is_blank(letter) { ' ' } else { letter })
-            .collect();
+        let rest: String =
+            self.rest().chars().map(|letter| if is_blank(letter) { ' ' } else { letter }).collect();
         self.line = Some("");
         Ok(match length {
             // Editors strip blanks from the ends of lines; the length says how many there were.
@@ -439,27 +373,17 @@ fn parse(kind: &Kind, word: &str) -> Result<i128, String> {
             [letter] => Ok(letter as i128),
             _ => Err("a single character".to_owned()),
         },
-        Kind::Word(known) => known
-            .iter()
-            .position(|known| known == word)
-            .map(|at| at as i128)
-            .ok_or_else(|| {
-                listed(
-                    &known.iter().map(|known| quoted(known)).collect::<Vec<_>>(),
-                    "or",
-                )
-            }),
+        Kind::Word(known) => {
+            known.iter().position(|known| known == word).map(|at| at as i128).ok_or_else(|| {
+                listed(&known.iter().map(|known| quoted(known)).collect::<Vec<_>>(), "or")
+            })
+        }
         Kind::Decimal(decimals) => number(word, *decimals)
             .ok_or_else(|| format!("a number with at most {decimals} decimals")),
         _ => number(word, 0).ok_or_else(|| {
             let digits = word.trim_start_matches('-');
             let too_long = digits.len() > 36 && digits.bytes().all(|b| b.is_ascii_digit());
-            if too_long {
-                "an integer within its bounds"
-            } else {
-                "an integer"
-            }
-            .to_owned()
+            if too_long { "an integer within its bounds" } else { "an integer" }.to_owned()
         }),
     }
 }
@@ -472,16 +396,12 @@ fn number(word: &str, decimals: u32) -> Option<i128> {
         Some((whole, fraction)) if decimals > 0 && !fraction.is_empty() => (whole, fraction),
         _ => (digits, ""),
     };
-    let padding = decimals
-        .checked_sub(fraction.len().try_into().ok()?)
-        .filter(|_| !whole.is_empty())?;
-    let value = whole
-        .bytes()
-        .chain(fraction.bytes())
-        .try_fold(0i128, |value, digit| {
-            (digit.is_ascii_digit() && value <= limits::MAGNITUDE)
-                .then(|| value * 10 + i128::from(digit - b'0'))
-        })?;
+    let padding =
+        decimals.checked_sub(fraction.len().try_into().ok()?).filter(|_| !whole.is_empty())?;
+    let value = whole.bytes().chain(fraction.bytes()).try_fold(0i128, |value, digit| {
+        (digit.is_ascii_digit() && value <= limits::MAGNITUDE)
+            .then(|| value * 10 + i128::from(digit - b'0'))
+    })?;
     let value = value.checked_mul(10i128.pow(padding))?;
     Some(if unsigned.is_some() { -value } else { value })
 }

@@ -32,11 +32,7 @@ trait Stored: Copy + Eq + Into<i128> + TryFrom<i128> {
 
     #[inline]
     fn value(self) -> i128 {
-        if self == Self::BLANK {
-            BLANK
-        } else {
-            self.into()
-        }
+        if self == Self::BLANK { BLANK } else { self.into() }
     }
 
     /// `None` if the value needs a wider type.
@@ -45,9 +41,7 @@ trait Stored: Copy + Eq + Into<i128> + TryFrom<i128> {
         if value == BLANK {
             Some(Self::BLANK)
         } else {
-            Self::try_from(value)
-                .ok()
-                .filter(|&stored| stored != Self::BLANK)
+            Self::try_from(value).ok().filter(|&stored| stored != Self::BLANK)
         }
     }
 }
@@ -79,10 +73,7 @@ impl Table {
             columns: vec![Column::Narrow(Vec::new()); model.vars.len()],
             ends: vec![Vec::new(); model.scopes.len()],
         };
-        model.scopes[ROOT]
-            .vars
-            .iter()
-            .for_each(|&var| table.grow(var, 1));
+        model.scopes[ROOT].vars.iter().for_each(|&var| table.grow(var, 1));
         table
     }
 
@@ -102,9 +93,7 @@ impl Table {
     fn widen_and_set(&mut self, var: VarId, row: usize, value: i128) {
         self.columns[var] = match self.columns[var] {
             Column::Narrow(_) => Column::Wide(
-                self.column(var)
-                    .map(|value| i64::of(value).unwrap_or(i64::BLANK))
-                    .collect(),
+                self.column(var).map(|value| i64::of(value).unwrap_or(i64::BLANK)).collect(),
             ),
             _ => Column::Widest(self.column(var).collect()),
         };
@@ -147,17 +136,13 @@ impl Table {
 
     /// How many rows a scope has in the whole file.
     pub(crate) fn len(&self, scope: ScopeId) -> usize {
-        self.ends[scope]
-            .last()
-            .map_or(usize::from(scope == ROOT), |&end| end as usize)
+        self.ends[scope].last().map_or(usize::from(scope == ROOT), |&end| end as usize)
     }
 
     /// Where the rows of `scope` start for a row of its parent, which may be one past the last.
     #[inline]
     fn start(&self, scope: ScopeId, parent_row: usize) -> usize {
-        parent_row
-            .checked_sub(1)
-            .map_or(0, |before| self.ends[scope][before] as usize)
+        parent_row.checked_sub(1).map_or(0, |before| self.ends[scope][before] as usize)
     }
 
     /// The rows of `scope` within one row of its parent.
@@ -214,28 +199,21 @@ impl Table {
                 *count = end;
             }
             self.ends[scope] = counts;
-            model.scopes[scope]
-                .vars
-                .iter()
-                .for_each(|&var| self.grow(var, end as usize));
+            model.scopes[scope].vars.iter().for_each(|&var| self.grow(var, end as usize));
         } else if counts
             .iter()
             .enumerate()
             .any(|(parent, &count)| self.rows(scope, parent).len() != count as usize)
         {
             self.rearrange(model, scope, |parent, rows| {
-                rows.map(Some)
-                    .chain(std::iter::repeat(None))
-                    .take(counts[parent] as usize)
+                rows.map(Some).chain(std::iter::repeat(None)).take(counts[parent] as usize)
             });
         }
     }
 
     /// Keeps only some rows of a scope, with all that lies within them.
     pub(crate) fn retain(&mut self, model: &Model, scope: ScopeId, keep: impl Fn(usize) -> bool) {
-        self.rearrange(model, scope, |_, rows| {
-            rows.filter(|&row| keep(row)).map(Some)
-        });
+        self.rearrange(model, scope, |_, rows| rows.filter(|&row| keep(row)).map(Some));
     }
 
     /// Replaces the rows within each parent row by copies of the old rows that `pick` names; `None` is a blank row.
@@ -280,10 +258,8 @@ impl Table {
 
     /// A hash of every value, the same on every platform.
     pub(crate) fn fingerprint(&self) -> u64 {
-        (0..self.columns.len()).fold(0, |hash, var| {
-            self.column(var)
-                .fold(mix(hash, self.cells(var) as i128), mix)
-        })
+        (0..self.columns.len())
+            .fold(0, |hash, var| self.column(var).fold(mix(hash, self.cells(var) as i128), mix))
     }
 }
 

@@ -24,12 +24,7 @@ pub(crate) struct Violation {
 
 impl Violation {
     pub(crate) fn new(clause: ClauseId, cells: Vec<(VarId, usize)>) -> Self {
-        Violation {
-            clause,
-            cells,
-            reason: None,
-            earlier: None,
-        }
+        Violation { clause, cells, reason: None, earlier: None }
     }
 
     pub(crate) fn because(mut self, reason: impl Into<String>) -> Self {
@@ -55,17 +50,10 @@ impl Violation {
             }
         };
         let values: Vec<String> = self.cells.iter().map(shown).collect();
-        let subject = if values.is_empty() {
-            "the input".to_owned()
-        } else {
-            listed(&values, "and")
-        };
+        let subject =
+            if values.is_empty() { "the input".to_owned() } else { listed(&values, "and") };
         let verb = if values.len() > 1 { "break" } else { "breaks" };
-        let reason = self
-            .reason
-            .as_ref()
-            .map(|reason| format!(": {reason}"))
-            .unwrap_or_default();
+        let reason = self.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
         format!("{subject} {verb} {}{reason}", model.quote(self.clause))
     }
 }
@@ -103,10 +91,8 @@ impl Model {
         let mut vars = rule.cond.vars();
         vars.sort_unstable_by(|a, b| b.cmp(a));
         vars.dedup();
-        let mut cells: Vec<_> = vars
-            .into_iter()
-            .map(|var| (var, cursor.row(self.vars[var].scope)))
-            .collect();
+        let mut cells: Vec<_> =
+            vars.into_iter().map(|var| (var, cursor.row(self.vars[var].scope))).collect();
         let targets = rule
             .cond
             .subscripts()
@@ -116,10 +102,7 @@ impl Model {
         let violation = Violation::new(rule.clause, cells);
         match &rule.cond {
             Cond::Compare(left, _, right)
-                if cursor
-                    .value(table, left)
-                    .and(cursor.value(table, right))
-                    .is_err() =>
+                if cursor.value(table, left).and(cursor.value(table, right)).is_err() =>
             {
                 violation.because("it overflows, divides by zero or reaches outside an array")
             }
@@ -164,11 +147,7 @@ impl Model {
         cursor: &Cursor,
         structure: &Structure,
     ) -> Result<(), Violation> {
-        let Structure {
-            shape,
-            group,
-            clause,
-        } = structure;
+        let Structure { shape, group, clause } = structure;
         let rows =
             |var: VarId| table.rows_within(self, self.vars[var].scope, *group, cursor.row(*group));
         let at = |var, row| Violation::new(*clause, vec![(var, row)]);
@@ -179,10 +158,8 @@ impl Model {
                 .skip(1)
                 .find(|&row| !self.in_order(table, var, row, cmp))
             {
-                Some(row) => Err(at(var, row).because(format!(
-                    "it follows {}",
-                    quoted(&self.token(table, var, row - 1))
-                ))),
+                Some(row) => Err(at(var, row)
+                    .because(format!("it follows {}", quoted(&self.token(table, var, row - 1))))),
                 None => Ok(()),
             },
             Shape::Occurs(var, ref times)
@@ -207,9 +184,9 @@ impl Model {
                     self.mirror(table, var, row)
                         .is_none_or(|twin| table.get(var, twin) != table.get(var, row))
                 };
-                rows(var).find(differs).map_or(Ok(()), |row| {
-                    Err(at(var, row).because("its mirror image differs"))
-                })
+                rows(var)
+                    .find(differs)
+                    .map_or(Ok(()), |row| Err(at(var, row).because("its mirror image differs")))
             }
         }
     }
@@ -237,9 +214,9 @@ impl Model {
     pub(crate) fn stir(&self, table: &Table, hash: u64, var: VarId, row: usize) -> u64 {
         let hash = mix(hash, table.get(var, row));
         match self.vars[var].text() {
-            Some((letters, _)) => table
-                .values(letters, table.rows(self.vars[letters].scope, row))
-                .fold(hash, mix),
+            Some((letters, _)) => {
+                table.values(letters, table.rows(self.vars[letters].scope, row)).fold(hash, mix)
+            }
             None => hash,
         }
     }
@@ -251,19 +228,13 @@ impl Model {
         clause: ClauseId,
         rows: impl Fn(VarId) -> Range<usize>,
     ) -> Result<(), Violation> {
-        let hash = |key: &[VarId], row| {
-            key.iter()
-                .fold(0, |hash, &var| self.stir(table, hash, var, row))
-        };
+        let hash =
+            |key: &[VarId], row| key.iter().fold(0, |hash, &var| self.stir(table, hash, var, row));
         let mut hashes = Vec::new();
-        keys.iter()
-            .for_each(|key| hashes.extend(rows(key[0]).map(|row| hash(key, row))));
+        keys.iter().for_each(|key| hashes.extend(rows(key[0]).map(|row| hash(key, row))));
         hashes.sort_unstable();
-        let suspects: Vec<u64> = hashes
-            .windows(2)
-            .filter(|pair| pair[0] == pair[1])
-            .map(|pair| pair[0])
-            .collect();
+        let suspects: Vec<u64> =
+            hashes.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
         if suspects.is_empty() {
             return Ok(());
         }
@@ -299,9 +270,7 @@ fn unbalanced(
         if pairs.iter().any(|&(opener, _)| opener as i128 == code) {
             open.push(row);
         } else if let Some(&(opener, _)) = pairs.iter().find(|&&(_, closer)| closer as i128 == code)
-            && open
-                .pop()
-                .is_none_or(|partner| table.get(letters, partner) != opener as i128)
+            && open.pop().is_none_or(|partner| table.get(letters, partner) != opener as i128)
         {
             return Some(row);
         }

@@ -29,17 +29,12 @@ impl Model {
             match node {
                 Node::Row(items) => self.walk_row(table, items, row, meet),
                 Node::Repeat { scope, body, until } => {
-                    until
-                        .iter()
-                        .for_each(|until| meet(Step::Choice(until.tally, row)));
+                    until.iter().for_each(|until| meet(Step::Choice(until.tally, row)));
                     table
                         .rows(*scope, row)
                         .for_each(|inner| self.walk_nodes(table, body, inner, meet));
                     if let Some(until) = until.as_ref().filter(|until| !until.sentinel.is_empty()) {
-                        until
-                            .sentinel
-                            .iter()
-                            .for_each(|word| meet(Step::Literal(word)));
+                        until.sentinel.iter().for_each(|word| meet(Step::Literal(word)));
                         meet(Step::LineEnd);
                     }
                 }
@@ -116,9 +111,7 @@ impl Model {
             }
             Kind::Text { letters, .. } => {
                 text.extend(
-                    table
-                        .values(*letters, table.rows(self.vars[*letters].scope, row))
-                        .map(letter),
+                    table.values(*letters, table.rows(self.vars[*letters].scope, row)).map(letter),
                 );
             }
             _ => write_number(value, 0, text),
@@ -130,11 +123,7 @@ impl Model {
         let scope = self.vars[var].scope;
         let mut cursor = Cursor::new(self);
         cursor.seek(table, scope, row);
-        let sought = if let Kind::Letter(text) = self.vars[var].kind {
-            text
-        } else {
-            var
-        };
+        let sought = if let Kind::Letter(text) = self.vars[var].kind { text } else { var };
         let sought_row = cursor.row(self.vars[sought].scope);
         let (mut line, mut exact, mut nearest) = (0, None, 0);
         self.walk(table, |step| match step {
@@ -154,9 +143,7 @@ impl Model {
                 });
                 if related
                     && self.is_within(met_scope, scope)
-                    && table
-                        .rows_within(self, met_scope, scope, row)
-                        .contains(&met_row)
+                    && table.rows_within(self, met_scope, scope, row).contains(&met_row)
                 {
                     nearest = line;
                 }
@@ -168,10 +155,7 @@ impl Model {
 }
 
 fn letter(code: i128) -> char {
-    u32::try_from(code)
-        .ok()
-        .and_then(char::from_u32)
-        .unwrap_or(char::REPLACEMENT_CHARACTER)
+    u32::try_from(code).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 /// Writes `value / 10^decimals` with exactly that many decimals. The formatter is several times slower.

@@ -15,19 +15,10 @@ struct Size {
     files: usize,
 }
 
-const RUN_LIMIT: Size = Size {
-    bytes: 1024 << 20,
-    files: 100_000,
-};
-const ARCHIVE_LIMIT: Size = Size {
-    bytes: 256 << 20,
-    files: 20_000,
-};
+const RUN_LIMIT: Size = Size { bytes: 1024 << 20, files: 100_000 };
+const ARCHIVE_LIMIT: Size = Size { bytes: 256 << 20, files: 20_000 };
 /// Lower, so that one person's archive cannot use up what the others need.
-const INNER_ARCHIVE_LIMIT: Size = Size {
-    bytes: 32 << 20,
-    files: 2_000,
-};
+const INNER_ARCHIVE_LIMIT: Size = Size { bytes: 32 << 20, files: 2_000 };
 
 type Archive = ZipArchive<BufReader<File>>;
 
@@ -49,11 +40,7 @@ pub(super) struct Unpacker {
 
 impl Unpacker {
     pub(super) fn new(scratch: &Path) -> Self {
-        Self {
-            scratch: scratch.to_owned(),
-            archives: 0,
-            left: RUN_LIMIT,
-        }
+        Self { scratch: scratch.to_owned(), archives: 0, left: RUN_LIMIT }
     }
 
     /// The entries inside an archive, or one entry that says why there are none.
@@ -76,9 +63,8 @@ impl Unpacker {
         let mut hidden = HashSet::new();
         for index in 0..archive.len() {
             let inner = member_name(&archive, index);
-            let parts: Vec<&str> = (inner.split('/'))
-                .filter(|part| !matches!(*part, "" | "."))
-                .collect();
+            let parts: Vec<&str> =
+                (inner.split('/')).filter(|part| !matches!(*part, "" | ".")).collect();
             let shown = |parts: &[&str]| format!("{name}/{}", parts.join("/"));
             if inner.starts_with('/') || inner.get(1..3) == Some(":/") || parts.contains(&"..") {
                 let reason = "its path leaves the archive's folder";
@@ -123,10 +109,9 @@ impl Unpacker {
             Depth::Outer => (ARCHIVE_LIMIT, "an archive"),
             Depth::Inner => (INNER_ARCHIVE_LIMIT, "an archive within another"),
         };
-        for (room, limit, scope) in [
-            (own_limit, own_limit, kind),
-            (self.left, RUN_LIMIT, "all archives together"),
-        ] {
+        for (room, limit, scope) in
+            [(own_limit, own_limit, kind), (self.left, RUN_LIMIT, "all archives together")]
+        {
             if bytes > room.bytes || archive.len() > room.files {
                 return Err(format!(
                     "it unpacks beyond the limit of {} MiB and {} files for {scope}",
@@ -146,8 +131,7 @@ fn member_name(archive: &Archive, index: usize) -> String {
         decode_name(member.name_raw()).or_else(|| Some(member.name().ok()?.into_owned()))
     });
     // Some Windows tools write their own separator.
-    name.unwrap_or_else(|| format!("entry {}", index + 1))
-        .replace('\\', "/")
+    name.unwrap_or_else(|| format!("entry {}", index + 1)).replace('\\', "/")
 }
 
 fn extract(archive: &mut Archive, index: usize, target: &Path) -> Result<(), String> {

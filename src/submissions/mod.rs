@@ -48,18 +48,12 @@ pub(crate) fn gather(paths: &[PathBuf]) -> Result<Gathered, GatherError> {
     for path in paths {
         let root = path
             .canonicalize()
-            .map_err(|source| GatherError::Unreadable {
-                path: path.clone(),
-                source,
-            })?;
+            .map_err(|source| GatherError::Unreadable { path: path.clone(), source })?;
         walk.visit(path, &root);
     }
     let mut entries = walk.entries;
     entries.sort_by(|first, second| first.name.cmp(&second.name));
-    Ok(Gathered {
-        entries,
-        _unpacked: unpacked,
-    })
+    Ok(Gathered { entries, _unpacked: unpacked })
 }
 
 struct Walk {
@@ -89,9 +83,8 @@ impl Walk {
     }
 
     fn visit_folder(&mut self, folder: &Path, root: &Path) -> io::Result<()> {
-        let mut children = fs::read_dir(folder)?
-            .map(|child| Ok(child?.path()))
-            .collect::<io::Result<Vec<_>>>()?;
+        let mut children =
+            fs::read_dir(folder)?.map(|child| Ok(child?.path())).collect::<io::Result<Vec<_>>>()?;
         children.sort();
         for path in children {
             let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -69,12 +69,9 @@ fn a_folder_is_walked_once_past_links_and_litter() {
     for name in ["kim/a.c", "kim/.git/b", ".b.c", "c.7z", "../secret.c"] {
         fs::write(class.join(name), "source").unwrap();
     }
-    for (link, target) in [
-        ("loop", "."),
-        ("near.c", "kim/a.c"),
-        ("out.c", "../secret.c"),
-        ("self", "self"),
-    ] {
+    for (link, target) in
+        [("loop", "."), ("near.c", "kim/a.c"), ("out.c", "../secret.c"), ("self", "self")]
+    {
         symlink(target, class.join(link)).unwrap();
     }
     let _socket = UnixListener::bind(class.join("socket")).unwrap();
@@ -155,9 +152,6 @@ fn an_archive_is_held_to_the_limits_and_to_the_sizes_it_declares() {
     assert_archive(&declaring(300 << 20), &[("a.zip", "limit of 256 MiB")]);
     assert_archive(&declaring(2), &[("a.zip/a.c", "damaged")]);
     let outer = zip_of(&[("big.zip", &declaring(33 << 20)), ("fine.c", b"source")]);
-    let expected = [
-        ("a.zip/big.zip", "limit of 32 MiB"),
-        ("a.zip/fine.c", "source"),
-    ];
+    let expected = [("a.zip/big.zip", "limit of 32 MiB"), ("a.zip/fine.c", "source")];
     assert_archive(&outer, &expected);
 }

@@ -7,14 +7,8 @@ const MOST_STEPS: u32 = 200_000;
 
 /// Indices of the fewest `sets` whose union holds all of `wanted`; ties go to earlier sets.
 pub fn smallest_cover(sets: &[BTreeSet<usize>], wanted: &BTreeSet<usize>) -> Vec<usize> {
-    let coverable = wanted
-        .iter()
-        .filter(|item| sets.iter().any(|set| set.contains(item)));
-    let mut search = Search {
-        sets,
-        best: None,
-        steps: 0,
-    };
+    let coverable = wanted.iter().filter(|item| sets.iter().any(|set| set.contains(item)));
+    let mut search = Search { sets, best: None, steps: 0 };
     search.extend(&mut Vec::new(), &coverable.copied().collect());
     let mut best = search.best.unwrap_or_default();
     best.sort_unstable();
@@ -29,11 +23,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn extend(&mut self, chosen: &mut Vec<usize>, missing: &BTreeSet<usize>) {
-        let holders = |item: &usize| {
-            (0..self.sets.len())
-                .filter(|&i| self.sets[i].contains(item))
-                .collect()
-        };
+        let holders =
+            |item: &usize| (0..self.sets.len()).filter(|&i| self.sets[i].contains(item)).collect();
         // The item with the fewest holders leaves the fewest branches.
         let Some(mut branches) = missing.iter().map(holders).min_by_key(Vec::len) else {
             self.best = Some(chosen.clone());
@@ -60,14 +51,8 @@ mod tests {
 
     #[test]
     fn the_largest_set_is_passed_over_when_two_others_suffice() {
-        let sets = [
-            vec![0, 1, 3, 4],
-            vec![0, 1, 2],
-            vec![3, 4, 5],
-            vec![2],
-            vec![5],
-        ]
-        .map(BTreeSet::from_iter);
+        let sets = [vec![0, 1, 3, 4], vec![0, 1, 2], vec![3, 4, 5], vec![2], vec![5]]
+            .map(BTreeSet::from_iter);
         assert_eq!(smallest_cover(&sets, &(0..7).collect()), [1, 2]);
     }
 }

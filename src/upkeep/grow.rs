@@ -31,9 +31,7 @@ pub fn grow(hunt: &Hunt, wrong: &[ProgramRef], limits: bool) -> Result<Growth> {
         }
         for outcome in hunt.search_among(&[entrant], &[])? {
             let Some(example) = &outcome.counterexample else {
-                growth
-                    .survivors
-                    .extend((!outcome.interrupted).then_some(outcome));
+                growth.survivors.extend((!outcome.interrupted).then_some(outcome));
                 continue;
             };
             let unsaved = || {
@@ -42,14 +40,9 @@ pub fn grow(hunt: &Hunt, wrong: &[ProgramRef], limits: bool) -> Result<Growth> {
                     format!("the case for {} was\n{}", solution.name, example.input),
                 )
             };
-            growth.added.push((
-                example.saved.clone().ok_or_else(unsaved)?,
-                solution.name.clone(),
-            ));
-            if let Ok(case) = hunt
-                .jury
-                .validity
-                .admit(&example.input, Origin::Given(String::new()))?
+            growth.added.push((example.saved.clone().ok_or_else(unsaved)?, solution.name.clone()));
+            if let Ok(case) =
+                hunt.jury.validity.admit(&example.input, Origin::Given(String::new()))?
             {
                 questions.insert(0, hunt.jury.question(case, Effort::Fair)?);
             }
@@ -59,10 +52,7 @@ pub fn grow(hunt: &Hunt, wrong: &[ProgramRef], limits: bool) -> Result<Growth> {
         }
     }
     if limits {
-        let known: Vec<String> = questions
-            .iter()
-            .map(|q| corpus::id_of(&q.case.text))
-            .collect();
+        let known: Vec<String> = questions.iter().map(|q| corpus::id_of(&q.case.text)).collect();
         for (why, case) in limit_cases(hunt)? {
             let path = super::add(hunt.jury, hunt.corpus, &case, Kept::Limit, &why)?;
             let is_new = !known.contains(&corpus::id_of(&case.text))
@@ -76,13 +66,10 @@ pub fn grow(hunt: &Hunt, wrong: &[ProgramRef], limits: bool) -> Result<Growth> {
 /// A wrong solution that does not compile can neither be caught nor survive.
 pub(super) fn enter(hunt: &Hunt, solution: &ProgramRef) -> Result<Entrant> {
     match hunt.admit(solution)? {
-        Admission::Entered(entrant) => Ok(entrant),
+        Admission::Entered(entrant) => Ok(*entrant),
         Admission::Refused(outcome) => {
             let message = outcome.reason.unwrap_or_default();
-            Err(Error::usage(format!(
-                "{} does not compile:\n{message}",
-                solution.name
-            )))
+            Err(Error::usage(format!("{} does not compile:\n{message}", solution.name)))
         }
     }
 }
@@ -98,11 +85,7 @@ pub(super) fn is_caught(hunt: &Hunt, entrant: &Entrant, questions: &[Question]) 
 
 fn limit_cases(hunt: &Hunt) -> Result<Vec<(String, Case)>> {
     let (jury, seed) = (hunt.jury, hunt.settings.seed);
-    let generator = jury
-        .supply
-        .generator
-        .as_ref()
-        .ok_or(Error::usage("--limits needs a spec"))?;
+    let generator = jury.supply.generator.as_ref().ok_or(Error::usage("--limits needs a spec"))?;
     let mut cases = Vec::new();
     for (label, input) in generator.edges(seed) {
         let case = Case::parsed(input, Origin::Given(label.clone()));
@@ -110,22 +93,17 @@ fn limit_cases(hunt: &Hunt) -> Result<Vec<(String, Case)>> {
             cases.push((format!("at the limit {label}"), case));
         }
     }
-    for (shape, stream) in [
-        ("random", Stream::Sized(SizeClass::Max)),
-        ("structured", Stream::Slow),
-    ] {
+    for (shape, stream) in [("random", Stream::Sized(SizeClass::Max)), ("structured", Stream::Slow)]
+    {
         cases.extend(
-            jury.generate(seed, stream, 0)?
-                .map(|case| (format!("full size, {shape}"), case)),
+            jury.generate(seed, stream, 0)?.map(|case| (format!("full size, {shape}"), case)),
         );
     }
     let mut answerable = Vec::new();
     for (why, case) in cases {
         match jury.answer(&case, Effort::Fair)? {
             Some(_) => answerable.push((why, case)),
-            None => hunt
-                .observer
-                .warn(&format!("the reference is too slow for a case {why}")),
+            None => hunt.observer.warn(&format!("the reference is too slow for a case {why}")),
         }
     }
     Ok(answerable)

@@ -19,31 +19,23 @@ pub fn redundant_cases(hunt: &Hunt, wrong: &[ProgramRef]) -> Result<Vec<Entry>> 
     let entry_of = |question: &Question| {
         let is_it =
             |entry: &&Entry| matches!(&question.case.origin, Origin::Corpus(id) if *id == entry.id);
-        entries
-            .iter()
-            .find(is_it)
-            .filter(|_| question.answer.is_some())
+        entries.iter().find(is_it).filter(|_| question.answer.is_some())
     };
     let questions = hunt.stored()?.questions.into_iter();
     let (optional, permanent): (Vec<_>, Vec<_>) =
         questions.partition(|question| entry_of(question).is_some());
 
-    let catchers = parallel::map(
-        hunt.settings.jobs,
-        wrong,
-        |solution| -> Result<Vec<usize>> {
-            let entrant = enter(hunt, solution)?;
-            let mut catchers = Vec::new();
-            if !is_caught(hunt, &entrant, &permanent)? {
-                for (index, question) in optional.iter().enumerate() {
-                    catchers.extend(
-                        is_caught(hunt, &entrant, slice::from_ref(question))?.then_some(index),
-                    );
-                }
+    let catchers = parallel::map(hunt.settings.jobs, wrong, |solution| -> Result<Vec<usize>> {
+        let entrant = enter(hunt, solution)?;
+        let mut catchers = Vec::new();
+        if !is_caught(hunt, &entrant, &permanent)? {
+            for (index, question) in optional.iter().enumerate() {
+                catchers
+                    .extend(is_caught(hunt, &entrant, slice::from_ref(question))?.then_some(index));
             }
-            Ok(catchers)
-        },
-    );
+        }
+        Ok(catchers)
+    });
     let mut caught = vec![BTreeSet::new(); optional.len()];
     for (solution, catchers) in catchers.into_iter().enumerate() {
         for index in catchers? {
@@ -51,11 +43,6 @@ pub fn redundant_cases(hunt: &Hunt, wrong: &[ProgramRef]) -> Result<Vec<Entry>> 
         }
     }
     let needed = smallest_cover(&caught, &(0..wrong.len()).collect());
-    let spare = optional
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| !needed.contains(index));
-    Ok(spare
-        .filter_map(|(_, question)| entry_of(question).cloned())
-        .collect())
+    let spare = optional.iter().enumerate().filter(|(index, _)| !needed.contains(index));
+    Ok(spare.filter_map(|(_, question)| entry_of(question).cloned()).collect())
 }

@@ -27,10 +27,7 @@ pub fn add(jury: &Jury, corpus: &Corpus, case: &Case, kept: Kept, why: &str) -> 
 /// The reference's confirmed answer; an input beyond its reach is an error.
 pub fn full_answer(jury: &Jury, case: &Case) -> Result<Answer> {
     jury.confirmed_answer(case, None)?.ok_or_else(|| {
-        Error::broken(
-            format!("the reference ran out of time or memory on {}", case.origin),
-            None,
-        )
+        Error::broken(format!("the reference ran out of time or memory on {}", case.origin), None)
     })
 }
 
@@ -46,20 +43,12 @@ pub fn refresh(jury: &Jury, entry: &Entry) -> Result<Refreshed> {
     let Some(input) = &entry.input else {
         return Ok(Refreshed::Left(entry.damage.clone().unwrap_or_default()));
     };
-    let case = match jury
-        .validity
-        .admit(input, Origin::Corpus(entry.id.clone()))?
-    {
+    let case = match jury.validity.admit(input, Origin::Corpus(entry.id.clone()))? {
         Ok(case) => case,
         Err(refusal) => return Ok(Refreshed::Left(format!("its input is invalid: {refusal}"))),
     };
-    let Some(answer) = jury
-        .confirmed_answer(&case, None)?
-        .map(|answer| answer.text())
-    else {
-        return Ok(Refreshed::Left(
-            "the reference ran out of time or memory on it".to_owned(),
-        ));
+    let Some(answer) = jury.confirmed_answer(&case, None)?.map(|answer| answer.text()) else {
+        return Ok(Refreshed::Left("the reference ran out of time or memory on it".to_owned()));
     };
     entry.rewrite_answer(&answer, jury.reference_name())?;
     Ok(if entry.answer.as_ref() == Some(&answer) {
@@ -79,10 +68,8 @@ pub fn find<'a>(entries: &'a [Entry], name: &str) -> Result<&'a Entry> {
     if let Some(exact) = entries.iter().rfind(|entry| entry.id == id) {
         return Ok(exact);
     }
-    let matching: Vec<&Entry> = entries
-        .iter()
-        .filter(|entry| id.len() >= 4 && entry.id.starts_with(id))
-        .collect();
+    let matching: Vec<&Entry> =
+        entries.iter().filter(|entry| id.len() >= 4 && entry.id.starts_with(id)).collect();
     match matching[..] {
         [only] => Ok(only),
         [] => Err(Error::usage(format!(
@@ -103,33 +90,21 @@ pub fn exportable(
     observer: &dyn Observer,
 ) -> Result<Vec<Exported>> {
     let mut stored = jury.official(jobs)?;
-    stored
-        .questions
-        .retain(|question| matches!(question.case.origin, Origin::Sample(_)));
+    stored.questions.retain(|question| matches!(question.case.origin, Origin::Sample(_)));
     stored.extend(jury.corpus_questions(corpus, jobs)?);
-    stored
-        .complaints
-        .iter()
-        .for_each(|complaint| observer.warn(complaint));
+    stored.complaints.iter().for_each(|complaint| observer.warn(complaint));
     let mut cases = Vec::new();
     for (number, Question { case, answer }) in (1..).zip(stored.questions) {
         let Some(answer) = answer else {
-            observer.warn(&format!(
-                "{} is left out: the reference is too slow for it",
-                case.origin
-            ));
+            observer
+                .warn(&format!("{} is left out: the reference is too slow for it", case.origin));
             continue;
         };
         let (name, is_sample) = match case.origin {
             Origin::Corpus(id) => (id, false),
             _ => (format!("sample-{number}"), true),
         };
-        cases.push(Exported {
-            name,
-            is_sample,
-            input: case.text,
-            answer: answer.text(),
-        });
+        cases.push(Exported { name, is_sample, input: case.text, answer: answer.text() });
     }
     Ok(cases)
 }

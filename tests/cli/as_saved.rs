@@ -21,10 +21,9 @@ impl Saved {
             Self::Utf8 => text.into(),
             Self::BomAndCrlf => format!("\u{feff}{windows}").into(),
             Self::Cp949 => encoding_rs::EUC_KR.encode(&windows).0.into(),
-            Self::Utf16 => format!("\u{feff}{windows}")
-                .encode_utf16()
-                .flat_map(u16::to_le_bytes)
-                .collect(),
+            Self::Utf16 => {
+                format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
             Self::FromABlog => text.replace(' ', "\u{a0}").into(),
         }
     }
@@ -36,63 +35,38 @@ type Form<'a> = (&'a str, Saved, &'a str, &'a [&'a str]);
 /// Checks a right and a wrong program of each form in one folder, under `LC_ALL=C`.
 fn assert_judged_fairly(forms: &[Form], beside: &[(&str, &str)]) {
     let here = Workspace::new();
-    let kinds = [
-        ("right", "0", "passed"),
-        ("wrong", "(n > 4 ? 1 : 0)", "wrong-answer"),
-    ];
+    let kinds = [("right", "0", "passed"), ("wrong", "(n > 4 ? 1 : 0)", "wrong-answer")];
     let mut saved = Vec::new();
     for (kind, fault, _) in kinds {
         for (name, encoding, source, _) in forms {
-            let fault = if source.contains("print(") {
-                &fault.replace(" ? 1 : 0", "")
-            } else {
-                fault
-            };
+            let fault =
+                if source.contains("print(") { &fault.replace(" ? 1 : 0", "") } else { fault };
             saved.push((
                 format!("제출 1/{kind}/{name}"),
                 encoding.encode(&source.replace("FAULT", fault)),
             ));
         }
         saved.extend(
-            beside
-                .iter()
-                .map(|(name, text)| (format!("제출 1/{kind}/{name}"), Vec::from(*text))),
+            beside.iter().map(|(name, text)| (format!("제출 1/{kind}/{name}"), Vec::from(*text))),
         );
     }
-    saved
-        .iter()
-        .for_each(|(name, bytes)| _ = here.write(name, bytes));
+    saved.iter().for_each(|(name, bytes)| _ = here.write(name, bytes));
     let mut check = here.command(&format!("check '제출 1' {PROBLEM} --cases 12 --json"));
     let results = Ran::of(check.env("LC_ALL", "C")).results();
     for (kind, _, verdict) in kinds {
         for (name, _, _, warnings) in forms {
-            let result = results
-                .iter()
-                .find(|result| result["solution"] == format!("제출 1/{kind}/{name}"));
-            let (result, notes) = result
-                .map(|result| (result, result["notes"].to_string()))
-                .unwrap();
+            let result =
+                results.iter().find(|result| result["solution"] == format!("제출 1/{kind}/{name}"));
+            let (result, notes) =
+                result.map(|result| (result, result["notes"].to_string())).unwrap();
             assert_eq!(result["verdict"], verdict, "{result:#}");
-            assert!(
-                kind == "right" || result["counterexample"]["input"] == "5\n",
-                "{result:#}"
-            );
-            assert!(
-                warnings.iter().all(|warning| notes.contains(warning)),
-                "{result:#}"
-            );
-            assert!(
-                !warnings.is_empty() || !notes.contains("judge"),
-                "{result:#}"
-            );
+            assert!(kind == "right" || result["counterexample"]["input"] == "5\n", "{result:#}");
+            assert!(warnings.iter().all(|warning| notes.contains(warning)), "{result:#}");
+            assert!(!warnings.is_empty() || !notes.contains("judge"), "{result:#}");
         }
     }
     for (name, bytes) in saved {
-        assert_eq!(
-            std::fs::read(here.path(&name)).unwrap(),
-            bytes,
-            "the user's file has changed"
-        );
+        assert_eq!(std::fs::read(here.path(&name)).unwrap(), bytes, "the user's file has changed");
     }
 }
 
@@ -109,10 +83,7 @@ fn c_and_cpp_as_saved() {
     let read = r#"scanf("%d", &n);"#;
     let plain = program("", read);
     let redirect = r#"freopen("input.txt", "r", stdin);"#;
-    let files = program(
-        "",
-        &format!(r#"{redirect} freopen("C:\\out.txt", "w", stdout); {read}"#),
-    );
+    let files = program("", &format!(r#"{redirect} freopen("C:\\out.txt", "w", stdout); {read}"#));
     let guarded = program(
         "",
         &format!("#ifndef ONLINE_JUDGE\n{redirect} system(\"pause\");\n#endif\n{read}"),
@@ -129,36 +100,13 @@ fn c_and_cpp_as_saved() {
         ("utf16.cc", Saved::Utf16, &plain, &[]),
         ("17143", Saved::BomAndCrlf, &plain, &[]),
         ("blog.c", Saved::FromABlog, &plain, &["non-breaking"]),
-        (
-            "files.c",
-            Saved::Utf8,
-            &files,
-            &["reads the file input.txt", "writes the file"],
-        ),
+        ("files.c", Saved::Utf8, &files, &["reads the file input.txt", "writes the file"]),
         ("guarded.c", Saved::Utf8, &guarded, &[]),
-        (
-            "studio.cpp",
-            Saved::BomAndCrlf,
-            &studio,
-            &["Windows.h", "scanf_s", "pause"],
-        ),
-        (
-            "void.c",
-            Saved::Utf8,
-            &void_main,
-            &["void main", "scanf_s", "%I64d"],
-        ),
-        (
-            "header.c",
-            Saved::Utf8,
-            &header,
-            &["needs lib/read.h", "backslash"],
-        ),
+        ("studio.cpp", Saved::BomAndCrlf, &studio, &["Windows.h", "scanf_s", "pause"]),
+        ("void.c", Saved::Utf8, &void_main, &["void main", "scanf_s", "%I64d"]),
+        ("header.c", Saved::Utf8, &header, &["needs lib/read.h", "backslash"]),
     ];
-    assert_judged_fairly(
-        &forms,
-        &[("lib/read.h", "int next(void) { return getchar() - '0'; }")],
-    );
+    assert_judged_fairly(&forms, &[("lib/read.h", "int next(void) { return getchar() - '0'; }")]);
 }
 
 #[test]
@@ -178,24 +126,14 @@ fn java_as_saved() {
     let from_file = program("class Solution", &from_file);
     let with_helper = program("public class Main", "int n = Digits.next();");
     let forms: [Form; 3] = [
-        (
-            "17143 풀이.JAVA",
-            Saved::Cp949,
-            &korean,
-            &["package 문제.삼성", "main class is 낚시왕"],
-        ),
+        ("17143 풀이.JAVA", Saved::Cp949, &korean, &["package 문제.삼성", "main class is 낚시왕"]),
         (
             "Solution.java",
             Saved::BomAndCrlf,
             &from_file,
             &["main class is Solution", "res/input.txt"],
         ),
-        (
-            "Mine.java",
-            Saved::Utf16,
-            &with_helper,
-            &["needs Digits.java"],
-        ),
+        ("Mine.java", Saved::Utf16, &with_helper, &["needs Digits.java"]),
     ];
     let helper =
         "class Digits { static int next() throws Exception { return System.in.read() - '0'; } }";
@@ -219,26 +157,13 @@ fn python_and_javascript_as_saved() {
         ("utf16.py", Saved::Utf16, plain, &[]),
         ("20056", Saved::BomAndCrlf, plain, &[]),
         ("blog.py", Saved::FromABlog, plain, &["non-breaking"]),
-        (
-            "file.py",
-            Saved::Utf8,
-            &from_file,
-            &["reads the file ../input.txt"],
-        ),
+        ("file.py", Saved::Utf8, &from_file, &["reads the file ../input.txt"]),
         ("beside.py", Saved::Utf8, beside, &[]),
         ("module.py", Saved::Utf8, &with_module, &["needs board.py"]),
         ("device.js", Saved::BomAndCrlf, &node("'/dev/stdin'"), &[]),
-        (
-            "file.js",
-            Saved::Utf8,
-            &node("__dirname + '/input.txt'"),
-            &["reads the file"],
-        ),
+        ("file.js", Saved::Utf8, &node("__dirname + '/input.txt'"), &["reads the file"]),
     ];
-    assert_judged_fairly(
-        &forms,
-        &[("board.py", "CELLS = []"), ("heapq.py", "# my own heap")],
-    );
+    assert_judged_fairly(&forms, &[("board.py", "CELLS = []"), ("heapq.py", "# my own heap")]);
 }
 
 #[test]
@@ -250,11 +175,7 @@ fn strict_fails_what_a_judge_would_refuse_and_nothing_else() {
         ];
         let results = hunt_files(&files, "--strict");
         results.assert_verdict("file.py", "compile-error");
-        assert!(
-            results.of("file.py")["reason"]
-                .to_string()
-                .contains("reads the file input.txt")
-        );
+        assert!(results.of("file.py")["reason"].to_string().contains("reads the file input.txt"));
         results.assert_verdict("fine.py", "passed");
     }
 }

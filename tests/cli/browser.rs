@@ -12,17 +12,12 @@ fn the_trace_page_steps_plays_and_shows_the_departure() {
     }
     let workspace = Workspace::new();
     workspace.write("case.in", "2 3 2\n1 3 1 1 1\n1 2 1 3 2\n");
-    workspace
-        .run("trace 17143 case.in --fault moves-in-place --html trace.html")
-        .exits(0);
+    workspace.run("trace 17143 case.in --fault moves-in-place --html trace.html").exits(0);
     let mut browser = Chromium::start(&workspace);
     browser.open(&workspace.path("trace.html"));
     let sharks = |browser: &mut Chromium| {
-        ["first", "last"].map(|side| {
-            browser
-                .texts(&format!(".side:{side}-child .piece:not(.gone)"))
-                .len()
-        })
+        ["first", "last"]
+            .map(|side| browser.texts(&format!(".side:{side}-child .piece:not(.gone)")).len())
     };
     assert_eq!(browser.texts("output"), ["Start"]);
     assert_eq!(sharks(&mut browser), [2, 2]);
@@ -32,10 +27,7 @@ fn the_trace_page_steps_plays_and_shows_the_departure() {
     assert_eq!(browser.texts("output"), ["Round 1 of 3"]);
     assert_eq!(sharks(&mut browser), [2, 1]);
     assert_eq!(browser.texts(".departs"), ["departs here"]);
-    assert_eq!(
-        browser.texts(".events"),
-        ["No catch and no fight", "2 eats 1 at (1, 3)"]
-    );
+    assert_eq!(browser.texts(".events"), ["No catch and no fight", "2 eats 1 at (1, 3)"]);
 
     browser.press("End");
     browser.press("ArrowRight");
@@ -82,10 +74,7 @@ fn the_check_report_groups_submissions_and_keeps_their_text_inert() {
     workspace
         .write("class/a.py", "print(8)\n")
         .write("class/b 상어.py", "print(4 + 4)\n")
-        .write(
-            &format!("class/{markup}.py"),
-            format!("print('{markup}')\n"),
-        )
+        .write(&format!("class/{markup}.py"), format!("print('{markup}')\n"))
         .write("class/notes.txt", "not a program\n");
     workspace
         .run("check fireball class --size tiny --cases 5 --no-save --html report.html")
@@ -93,31 +82,13 @@ fn the_check_report_groups_submissions_and_keeps_their_text_inert() {
     let mut browser = Chromium::start(&workspace);
     browser.open(&workspace.path("report.html"));
 
-    assert_eq!(
-        browser.texts("header .tag"),
-        ["3 wrong-answer", "1 skipped"]
-    );
-    assert_eq!(
-        browser.texts(".group:first-of-type h4 code"),
-        ["class/a.py", "class/b 상어.py"]
-    );
-    assert_eq!(
-        browser.texts(".group:last-of-type h4 code"),
-        [format!("class/{markup}.py")]
-    );
-    assert_eq!(
-        browser.texts(".group:last-of-type figure:last-child pre"),
-        [markup]
-    );
-    assert_eq!(
-        browser.evaluate("document.images.length + document.scripts.length"),
-        0
-    );
+    assert_eq!(browser.texts("header .tag"), ["3 wrong-answer", "1 skipped"]);
+    assert_eq!(browser.texts(".group:first-of-type h4 code"), ["class/a.py", "class/b 상어.py"]);
+    assert_eq!(browser.texts(".group:last-of-type h4 code"), [format!("class/{markup}.py")]);
+    assert_eq!(browser.texts(".group:last-of-type figure:last-child pre"), [markup]);
+    assert_eq!(browser.evaluate("document.images.length + document.scripts.length"), 0);
     browser.click("td a");
-    assert_eq!(
-        browser.texts(":target h4 code"),
-        browser.texts("tbody tr:first-child code")
-    );
+    assert_eq!(browser.texts(":target h4 code"), browser.texts("tbody tr:first-child code"));
     browser.assert_adapts();
     assert!(browser.complaints.is_empty(), "{:#?}", browser.complaints);
 }

@@ -11,8 +11,7 @@ const SPEC: &str = "n | 1 <= n <= 1000000\n";
 
 fn echo_problem() -> Workspace {
     let here = Workspace::new();
-    here.write("echo/input.spec", SPEC)
-        .write("echo/reference.py", "print(input())");
+    here.write("echo/input.spec", SPEC).write("echo/reference.py", "print(input())");
     here
 }
 
@@ -22,11 +21,7 @@ fn wrong_when(condition: &str) -> String {
 
 fn verdicts(results: &[Value]) -> Vec<String> {
     let line = |result: &Value| {
-        format!(
-            "{} {}",
-            result["solution"].as_str().unwrap(),
-            result["verdict"].as_str().unwrap()
-        )
+        format!("{} {}", result["solution"].as_str().unwrap(), result["verdict"].as_str().unwrap())
     };
     results.iter().map(line).collect()
 }
@@ -58,10 +53,8 @@ fn one_submissions_counterexample_is_tried_on_the_others_and_kept() {
     }
     here.run("check echo class/narrow.py").exits(1);
 
-    let table = here
-        .run("check echo class --csv a.csv --junit a.xml --html a.html")
-        .exits(1)
-        .stdout;
+    let table =
+        here.run("check echo class --csv a.csv --junit a.xml --html a.html").exits(1).stdout;
     let measured = regex_lite::Regex::new(r" +\d+\.\d\d s| +\d+ MB").unwrap();
     insta::assert_snapshot!("table", measured.replace_all(&table, "  [measured]"));
     for report in ["a.csv", "a.xml", "a.html"] {
@@ -73,9 +66,7 @@ fn one_submissions_counterexample_is_tried_on_the_others_and_kept() {
 fn a_folder_with_no_program_is_nothing_to_judge() {
     let here = Workspace::new();
     here.write("class/notes.txt", "no code here");
-    here.run("check fireball class")
-        .exits(2)
-        .says("nothing to judge");
+    here.run("check fireball class").exits(2).says("nothing to judge");
     here.run("check fireball absent").exits(2).says("absent");
 }
 
@@ -89,12 +80,8 @@ fn names_and_output_cannot_steer_the_terminal() {
         );
         for call in ["check echo class", "hunt echo 'class/\x1b[2J.py'"] {
             // With colour forced, nothing strips escapes on the way out.
-            let ran = Ran::of(
-                here.command(call)
-                    .env("CLICOLOR_FORCE", "1")
-                    .env_remove("NO_COLOR"),
-            )
-            .exits(1);
+            let ran = Ran::of(here.command(call).env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR"))
+                .exits(1);
             assert!(ran.stdout.contains(r"\u{1b}[2J.py") && ran.stdout.contains(r"\u{1b}]0;x"));
             assert!(!ran.stdout.contains("\x1b[2J") && !ran.stdout.contains(['\x07', '\u{9b}']));
         }
@@ -111,26 +98,14 @@ fn an_interrupted_check_reports_what_it_has() {
     let signal = here.path("signal");
     here.write("class/a.py", wrong_when("n > 1"))
         .write("class/b.py", wrong_when("False"))
-        .write(
-            "class/c.py",
-            format!("import time\nopen({signal:?}, 'w').close()\ntime.sleep(20)"),
-        )
+        .write("class/c.py", format!("import time\nopen({signal:?}, 'w').close()\ntime.sleep(20)"))
         .write("class/d.py", wrong_when("False"));
     let mut call =
         here.command("check echo class --jobs 1 --cases 20 --no-sandbox --time-limit 99 --json");
-    let child = call
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    std::fs::File::open(signal)
-        .unwrap()
-        .read_to_end(&mut Vec::new())
-        .unwrap();
+    let child = call.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    std::fs::File::open(signal).unwrap().read_to_end(&mut Vec::new()).unwrap();
     here.shell(&format!("kill -INT {}", child.id())).exits(0);
-    let results = Ran::from(child.wait_with_output().unwrap())
-        .exits(130)
-        .results();
+    let results = Ran::from(child.wait_with_output().unwrap()).exits(130).results();
     let expected = [
         "class/a.py wrong-answer",
         "class/b.py passed",

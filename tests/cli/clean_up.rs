@@ -12,15 +12,10 @@ fn survivors(scene: &Scene) -> Vec<String> {
     let fixture = scene.path("misbehave");
     let runs_fixture = |pid: &String| {
         let command = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
-        String::from_utf8_lossy(&command)
-            .replace("/./", "/")
-            .starts_with(&fixture)
+        String::from_utf8_lossy(&command).replace("/./", "/").starts_with(&fixture)
     };
     let names = fs::read_dir("/proc").unwrap().flatten();
-    names
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .filter(runs_fixture)
-        .collect()
+    names.filter_map(|entry| entry.file_name().into_string().ok()).filter(runs_fixture).collect()
 }
 
 #[track_caller]
@@ -37,10 +32,7 @@ fn wait_until(what: &str, holds: impl Fn() -> bool) {
 fn a_daemon_that_holds_the_output_open_neither_stalls_nor_outlives_the_run() {
     in_every_scene(|scene| {
         for flags in ["", "--no-sandbox"] {
-            assert_eq!(
-                result(&mut scene.attempt("daemon", "", flags))["verdict"],
-                "passed"
-            );
+            assert_eq!(result(&mut scene.attempt("daemon", "", flags))["verdict"], "passed");
             assert_eq!(survivors(scene), [""; 0], "{scene} {flags}");
         }
     });
@@ -50,10 +42,7 @@ fn a_daemon_that_holds_the_output_open_neither_stalls_nor_outlives_the_run() {
 fn nothing_outlives_a_limit() {
     in_every_scene(|scene| {
         for flags in ["", "--no-sandbox"] {
-            assert_eq!(
-                result(&mut scene.attempt("crowd", "", flags))["verdict"],
-                "runtime-error"
-            );
+            assert_eq!(result(&mut scene.attempt("crowd", "", flags))["verdict"], "runtime-error");
             assert_eq!(survivors(scene), [""; 0], "{scene} {flags}");
         }
     });
@@ -62,24 +51,14 @@ fn nothing_outlives_a_limit() {
 #[test]
 fn nothing_outlives_counterex_whichever_signal_ends_it() {
     in_every_scene(|scene| {
-        for (signal, flags) in [
-            ("INT", ""),
-            ("TERM", "--no-sandbox"),
-            ("KILL", ""),
-            ("KILL", "--no-sandbox"),
-        ] {
+        for (signal, flags) in
+            [("INT", ""), ("TERM", "--no-sandbox"), ("KILL", ""), ("KILL", "--no-sandbox")]
+        {
             let mut hunt =
                 scene.attempt("daemon-and-hang", "", &format!("--time-limit 60 {flags}"));
-            let hunt = hunt
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()
-                .unwrap();
+            let hunt = hunt.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
             wait_until("the daemon runs", || survivors(scene).len() >= 2);
-            scene
-                .here
-                .shell(&format!("kill -{signal} {}", hunt.id()))
-                .exits(0);
+            scene.here.shell(&format!("kill -{signal} {}", hunt.id())).exits(0);
             let ran = Ran::from(hunt.wait_with_output().unwrap());
             let is_clean = || survivors(scene).is_empty() && scene.here.list("tmp") == [".keep"];
             if signal == "KILL" {

@@ -8,10 +8,7 @@ use serde_json::Value;
 use crate::support::{Workspace, project_file};
 
 fn cases(here: &Workspace, problem: &str) -> Vec<Value> {
-    let listed = here
-        .run(&format!("corpus list {problem} --no-shipped --json"))
-        .exits(0)
-        .json();
+    let listed = here.run(&format!("corpus list {problem} --no-shipped --json")).exits(0).json();
     listed["cases"].as_array().unwrap().clone()
 }
 
@@ -26,10 +23,7 @@ fn the_shipped_corpus_catches_the_whole_catalogue_and_its_answers_hold() {
     let here = Workspace::new();
     let mut bytes = 0;
     for problem in ["fishing-king", "fireball"] {
-        let growth = here
-            .run(&format!("corpus grow {problem} --cases 1 --json"))
-            .exits(0)
-            .json();
+        let growth = here.run(&format!("corpus grow {problem} --cases 1 --json")).exits(0).json();
         let catalogue =
             here.run(&format!("list {problem} --json")).json()["problems"][0]["faults"].clone();
         assert_eq!(growth["added"].as_array().unwrap().len(), 0, "{growth:#}");
@@ -39,15 +33,11 @@ fn the_shipped_corpus_catches_the_whole_catalogue_and_its_answers_hold() {
         );
         let folder = project_file("corpus");
         assert_eq!(
-            here.run(&format!("corpus replay {problem} --corpus '{folder}'"))
-                .exits(0)
-                .stderr,
+            here.run(&format!("corpus replay {problem} --corpus '{folder}'")).exits(0).stderr,
             ""
         );
         let files = fs::read_dir(format!("{folder}/{problem}")).unwrap();
-        bytes += files
-            .map(|file| file.unwrap().metadata().unwrap().len())
-            .sum::<u64>();
+        bytes += files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>();
     }
     assert!(bytes < 1_000_000, "{bytes}");
 }
@@ -74,30 +64,17 @@ fn the_shipped_corpus_reaches_every_limit_and_has_two_full_boards() {
             .unwrap()
             .map(|file| file.unwrap().path());
         let inputs = paths.filter(|path| path.extension().unwrap() == "in");
-        let inputs: Vec<String> = inputs
-            .map(|path| fs::read_to_string(path).unwrap())
-            .collect();
+        let inputs: Vec<String> = inputs.map(|path| fs::read_to_string(path).unwrap()).collect();
         for (limits, skipped, taken) in [(first_line, 0, 1), (rows, 1, usize::MAX)] {
             for (column, &limits) in limits.iter().enumerate() {
-                let lines = inputs
-                    .iter()
-                    .flat_map(|input| input.lines().skip(skipped).take(taken));
+                let lines = inputs.iter().flat_map(|input| input.lines().skip(skipped).take(taken));
                 let values: Vec<u32> = lines
                     .map(|line| line.split(' ').nth(column).unwrap().parse().unwrap())
                     .collect();
-                assert_eq!(
-                    (*values.iter().min().unwrap(), *values.iter().max().unwrap()),
-                    limits
-                );
+                assert_eq!((*values.iter().min().unwrap(), *values.iter().max().unwrap()), limits);
             }
         }
-        assert!(
-            inputs
-                .iter()
-                .filter(|input| input.lines().count() == full + 1)
-                .count()
-                >= 2
-        );
+        assert!(inputs.iter().filter(|input| input.lines().count() == full + 1).count() >= 2);
     }
 }
 
@@ -105,15 +82,11 @@ fn the_shipped_corpus_reaches_every_limit_and_has_two_full_boards() {
 fn saving_keeps_earlier_cases_and_replay_runs_them_all() {
     let here = Workspace::new();
     for fault in ["moves-in-place", "period-2l"] {
-        here.run(&format!("hunt 17143 fault:{fault} --seed 1"))
-            .exits(1);
+        here.run(&format!("hunt 17143 fault:{fault} --seed 1")).exits(1);
     }
     add(&here, "9 9 0\n");
     assert_eq!(cases(&here, "17143").len(), 3);
-    assert_eq!(
-        here.result("corpus replay 17143 solver:list --no-shipped")["cases"],
-        4 + 3
-    );
+    assert_eq!(here.result("corpus replay 17143 solver:list --no-shipped")["cases"], 4 + 3);
 }
 
 #[test]
@@ -127,9 +100,7 @@ fn a_contradicted_answer_and_damaged_cases_are_reported_without_stopping_or_blam
     here.write("corpus/fishing-king/mine.in", "5 5 0\r\n")
         .write("corpus/fishing-king/mine.out", "0\r\n");
 
-    let ran = here
-        .run("corpus replay 17143 solver:list --no-shipped --json")
-        .exits(0);
+    let ran = here.run("corpus replay 17143 solver:list --no-shipped --json").exits(0);
     assert_eq!(ran.results()[0]["cases"], 4 + 4);
     assert_eq!(ran.stderr.lines().count(), 4, "{}", ran.stderr);
     ran.says("contradicts the stored answer")
@@ -137,9 +108,7 @@ fn a_contradicted_answer_and_damaged_cases_are_reported_without_stopping_or_blam
         .says(".json cannot be read")
         .says("answer is missing");
     assert_eq!(here.read(&stale), "5\n");
-    here.run("corpus refresh 17143")
-        .exits(0)
-        .says("left as it is");
+    here.run("corpus refresh 17143").exits(0).says("left as it is");
     assert_eq!(here.read(&stale), "0\n");
 }
 
@@ -175,14 +144,9 @@ fn hunts_side_by_side_and_hunts_that_are_killed_leave_the_corpus_whole() {
         victim.kill().unwrap();
         victim.wait().unwrap();
     }
-    survivors
-        .iter_mut()
-        .for_each(|hunt| assert!(hunt.wait().unwrap().code().is_some()));
+    survivors.iter_mut().for_each(|hunt| assert!(hunt.wait().unwrap().code().is_some()));
     assert!(cases(&here, "17143").len() > 2);
-    assert_eq!(
-        here.run("corpus replay 17143 solver:list").exits(0).stderr,
-        ""
-    );
+    assert_eq!(here.run("corpus replay 17143 solver:list").exits(0).stderr, "");
 }
 
 #[test]
@@ -191,9 +155,7 @@ fn grow_adds_a_case_once_and_fails_when_a_wrong_solution_survives() {
     let grow = "corpus grow 17143 fault:moves-in-place --no-shipped --seed 1";
     here.run(grow).exits(0).says("Added 1 case;");
     here.run(grow).exits(0).says("Added 0 cases;");
-    here.run("corpus grow 17143 solver:list --cases 20")
-        .exits(1)
-        .says("survived solver:list");
+    here.run("corpus grow 17143 solver:list --cases 20").exits(1).says("survived solver:list");
 }
 
 #[test]
@@ -205,10 +167,7 @@ fn minimize_removes_only_with_apply_and_never_a_case_added_by_hand() {
     for seed in 1..=6 {
         let unshrunk =
             format!("--no-replay --size small --shrink-time 0 --no-explain --seed {seed}");
-        here.run(&format!(
-            "hunt 17143 fault:moves-in-place fault:period-2l {unshrunk}"
-        ))
-        .exits(1);
+        here.run(&format!("hunt 17143 fault:moves-in-place fault:period-2l {unshrunk}")).exits(1);
     }
     let caught = || {
         let faults = here.run("list 17143 --json").json()["problems"][0]["faults"].clone();
@@ -228,9 +187,7 @@ fn minimize_removes_only_with_apply_and_never_a_case_added_by_hand() {
             .collect::<Vec<_>>()
     };
     let (before, caught_before) = (cases(&here, "17143").len(), caught());
-    here.run("corpus minimize 17143")
-        .exits(0)
-        .says("--apply removes them");
+    here.run("corpus minimize 17143").exits(0).says("--apply removes them");
     assert_eq!(cases(&here, "17143").len(), before);
     here.run("corpus minimize 17143 --apply").exits(0);
     assert!(cases(&here, "17143").len() < before);
@@ -242,15 +199,10 @@ fn minimize_removes_only_with_apply_and_never_a_case_added_by_hand() {
 fn remove_takes_only_the_named_case() {
     let here = Workspace::new();
     let (doomed, other) = (add(&here, "9 9 0\n"), add(&here, "8 8 0\n"));
-    here.run(&format!("corpus remove 17143 {doomed} ffffffff"))
-        .exits(2)
-        .says("no case `ffffffff`");
+    here.run(&format!("corpus remove 17143 {doomed} ffffffff")).exits(2).says("no case `ffffffff`");
     assert!(here.path(&doomed).exists());
-    here.run(&format!(
-        "corpus remove 17143 {}",
-        &doomed["corpus/fishing-king/".len()..][..6]
-    ))
-    .exits(0);
+    here.run(&format!("corpus remove 17143 {}", &doomed["corpus/fishing-king/".len()..][..6]))
+        .exits(0);
     assert_eq!(here.list("corpus/fishing-king").len(), 3);
     assert!(here.path(&other).exists());
 }
@@ -261,18 +213,9 @@ fn export_writes_both_layouts() {
     let case = add(&here, "9 9 1\n1 1 0 1 77\n").replace("corpus/fishing-king/", "");
     here.run("corpus export 17143 --no-shipped").exits(0);
     assert_eq!(here.list("test").len(), 2 * 5);
-    assert_eq!(
-        here.read(&format!("test/{}", case.replace(".in", ".out"))),
-        "77\n"
-    );
-    here.run("corpus export 17143 package --format icpc --no-shipped")
-        .exits(0);
+    assert_eq!(here.read(&format!("test/{}", case.replace(".in", ".out"))), "77\n");
+    here.run("corpus export 17143 package --format icpc --no-shipped").exits(0);
     assert_eq!(here.read("package/data/sample/sample-1.ans"), "22\n");
-    assert_eq!(
-        here.list("package/data/secret"),
-        [case.replace(".in", ".ans"), case]
-    );
-    here.run("corpus export fireball")
-        .exits(2)
-        .says("holds another input");
+    assert_eq!(here.list("package/data/secret"), [case.replace(".in", ".ans"), case]);
+    here.run("corpus export fireball").exits(2).says("holds another input");
 }

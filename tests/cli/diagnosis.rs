@@ -21,9 +21,8 @@ fn diagnosis(example: &str, edits: &[Edit]) -> Value {
     let (problem, name) = example.split_once('/').unwrap();
     let workspace = Workspace::new();
     workspace.write(name, source);
-    let result = workspace.result(&format!(
-        "hunt {problem} {name} --seed 1 --cases 5000 --no-save"
-    ));
+    let result =
+        workspace.result(&format!("hunt {problem} {name} --seed 1 --cases 5000 --no-save"));
     assert_eq!(result["verdict"], "wrong-answer", "{example} {edits:?}");
     result["diagnosis"].clone()
 }
@@ -91,21 +90,9 @@ fn faults_in_python_are_named() {
                 &[("in range(rows)", "in reversed(range(rows))")],
             ),
             ("parity-even-only", "fireball/wrong.py", &[]),
-            (
-                "speed-over-5",
-                "fireball/right.py",
-                &[("// len(met)", "// 5")],
-            ),
-            (
-                "massless-kept",
-                "fireball/right.py",
-                &[(" if mass else []", "")],
-            ),
-            (
-                "lone-dropped",
-                "fireball/right.py",
-                &[("else met", "else []")],
-            ),
+            ("speed-over-5", "fireball/right.py", &[("// len(met)", "// 5")]),
+            ("massless-kept", "fireball/right.py", &[(" if mass else []", "")]),
+            ("lone-dropped", "fireball/right.py", &[("else met", "else []")]),
         ],
     );
 }
@@ -137,10 +124,7 @@ fn faults_outside_the_catalogue_get_no_name() {
             // Only the first and last direction are compared; the speed is rounded up; one direction is mistyped.
             (
                 "fireball/right.py",
-                &[(
-                    "len({ball[2] % 2 for ball in met}) == 1",
-                    "met[0][2] % 2 == met[-1][2] % 2",
-                )],
+                &[("len({ball[2] % 2 for ball in met}) == 1", "met[0][2] % 2 == met[-1][2] % 2")],
             ),
             (
                 "fireball/right.py",
@@ -162,23 +146,14 @@ fn two_faults_at_once_get_no_name() {
             ("fishing-king/wrong.py", &[("max(moved", "min(moved")]),
             (
                 "fishing-king/wrong.py",
-                &[(
-                    "= (size, speed, direction)",
-                    "= (size % 10000, speed, direction)",
-                )],
+                &[("= (size, speed, direction)", "= (size % 10000, speed, direction)")],
             ),
             ("fireball/wrong.py", &[(" if mass else []", "")]),
             (
                 "fireball/wrong.py",
-                &[(
-                    "[(mass, speed, direction)]",
-                    "[(mass, speed % 1000, direction)]",
-                )],
+                &[("[(mass, speed, direction)]", "[(mass, speed % 1000, direction)]")],
             ),
         ],
     );
-    assert_unnamed(
-        "g++",
-        &[("fireball/wrong.cpp", &[("speed / count", "speed / 2")])],
-    );
+    assert_unnamed("g++", &[("fireball/wrong.cpp", &[("speed / count", "speed / 2")])]);
 }

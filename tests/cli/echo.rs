@@ -18,9 +18,7 @@ pub fn hunt<S: AsRef<str>>(
     flags: &str,
 ) -> Results {
     let mut command = here.command(&format!("hunt {PROBLEM} --cases 30 --json {flags}"));
-    names
-        .into_iter()
-        .for_each(|name| _ = command.arg(name.as_ref()));
+    names.into_iter().for_each(|name| _ = command.arg(name.as_ref()));
     let results = Ran::of(command.env("LC_ALL", "C")).results();
     Results(
         results

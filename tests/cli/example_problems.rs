@@ -37,10 +37,7 @@ fn misses(seeds: std::ops::RangeInclusive<u64>) -> Vec<(&'static str, Vec<String
                 format!("--seed {seed} --cases 5000 --shrink-time 300 --no-save --no-explain");
             let result = here.result(&format!("hunt problem problem/wrong/{wrong} {flags}"));
             assert_eq!(result["verdict"], "wrong-answer", "{folder}, seed {seed}");
-            result["counterexample"]["input"]
-                .as_str()
-                .unwrap()
-                .to_owned()
+            result["counterexample"]["input"].as_str().unwrap().to_owned()
         });
         let is_miss = |input: &String| input.split_whitespace().count() != fewest;
         (folder, inputs.filter(is_miss).collect())
@@ -76,8 +73,7 @@ fn right_solutions_pass_and_wrong_ones_pass_the_samples() {
         let here = copy_of(folder);
         let result = here.result("hunt problem --seed 1 --cases 30");
         assert_eq!(result["verdict"], "passed", "{folder}");
-        here.run(&format!("corpus replay problem problem/wrong/{wrong}"))
-            .exits(0);
+        here.run(&format!("corpus replay problem problem/wrong/{wrong}")).exits(0);
     }
 }
 

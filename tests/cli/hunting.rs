@@ -7,20 +7,13 @@ use serde_json::Value;
 use crate::support::{Workspace, installed, project_file};
 
 fn rows(result: &Value) -> usize {
-    result["counterexample"]["input"]
-        .as_str()
-        .unwrap()
-        .lines()
-        .count()
-        - 1
+    result["counterexample"]["input"].as_str().unwrap().lines().count() - 1
 }
 
 #[test]
 fn a_fault_is_found_shrunk_and_saved_under_the_hash_of_its_input() {
     let here = Workspace::new();
-    let ran = here
-        .run("hunt 17143 fault:moves-in-place --no-replay --seed 7 --json")
-        .exits(1);
+    let ran = here.run("hunt 17143 fault:moves-in-place --no-replay --seed 7 --json").exits(1);
     assert_eq!(ran.json()["schema"], 1);
     let result = &ran.results()[0];
     assert_eq!(result["problem"], "fishing-king");
@@ -33,14 +26,10 @@ fn a_fault_is_found_shrunk_and_saved_under_the_hash_of_its_input() {
     let hash = here.shell(&format!("sha256sum {saved}")).stdout;
     assert_eq!(saved, format!("corpus/fishing-king/{}.in", &hash[..12]));
     assert_eq!(example["input"], here.read(saved));
+    assert_eq!(example["expected"], here.read(&saved.replace(".in", ".out")));
     assert_eq!(
         example["expected"],
-        here.read(&saved.replace(".in", ".out"))
-    );
-    assert_eq!(
-        example["expected"],
-        here.run(&format!("solve 17143 {saved} --solver reference"))
-            .stdout
+        here.run(&format!("solve 17143 {saved} --solver reference")).stdout
     );
     assert_ne!(example["expected"], example["actual"]);
 }
@@ -50,10 +39,7 @@ fn with_no_problem_every_fast_solver_passes_and_is_not_called_correct() {
     let here = Workspace::new();
     let ran = here.run("hunt --cases 300 --seed 1").exits(0);
     for solver in ["modulo", "unfolded", "list", "queue", "map", "tuned"] {
-        assert!(
-            ran.stdout.contains(&format!("passed  solver:{solver}")),
-            "{solver}"
-        );
+        assert!(ran.stdout.contains(&format!("passed  solver:{solver}")), "{solver}");
     }
     assert!(!ran.stdout.contains("correct"));
     ran.says("tiny").says("max").says("Slowest:");
@@ -71,15 +57,8 @@ fn wrong_example_is_shrunk_and_its_case_tells_right_from_wrong(right: &str, wron
         assert!(rows(&found) <= 3, "{found:#}");
         let replay = format!("corpus replay {problem} --no-shipped --no-explain");
         let replayed = here.result(&format!("{replay} {wrong}"));
-        assert_eq!(
-            replayed["counterexample"]["saved"],
-            found["counterexample"]["saved"]
-        );
-        assert_eq!(
-            replayed["failed_cases"].as_array().unwrap().len(),
-            1,
-            "it passes the samples"
-        );
+        assert_eq!(replayed["counterexample"]["saved"], found["counterexample"]["saved"]);
+        assert_eq!(replayed["failed_cases"].as_array().unwrap().len(), 1, "it passes the samples");
         here.run(&format!("{replay} {right}")).exits(0);
     }
 }
@@ -115,10 +94,7 @@ fn two_files_called_main_java_get_their_own_verdicts() {
         here.copy("examples/fishing-king", ".");
         let call = "hunt 17143 right/Main.java wrong/Main.java --size tiny --cases 1000 --no-replay --seed 3 --json";
         let results = here.run(call).exits(1).results();
-        assert_eq!(
-            [&results[0]["verdict"], &results[1]["verdict"]],
-            ["passed", "wrong-answer"]
-        );
+        assert_eq!([&results[0]["verdict"], &results[1]["verdict"]], ["passed", "wrong-answer"]);
         assert_eq!(results[0]["cases"], 1000);
     }
 }
@@ -148,19 +124,11 @@ fn a_number_of_cases_repeats_exactly_whatever_the_number_of_workers() {
 fn shards_split_the_inputs_of_a_seed_between_them() {
     let here = Workspace::new();
     let inputs = |folder: &str, flags: &str| -> BTreeSet<String> {
-        here.run(&format!(
-            "gen fireball --size medium --seed 9 --out {folder} {flags}"
-        ))
-        .exits(0);
-        here.list(folder)
-            .iter()
-            .map(|name| here.read(&format!("{folder}/{name}")))
-            .collect()
+        here.run(&format!("gen fireball --size medium --seed 9 --out {folder} {flags}")).exits(0);
+        here.list(folder).iter().map(|name| here.read(&format!("{folder}/{name}"))).collect()
     };
-    let (first, second) = (
-        inputs("a", "--count 10 --shard 1/2"),
-        inputs("b", "--count 10 --shard 2/2"),
-    );
+    let (first, second) =
+        (inputs("a", "--count 10 --shard 1/2"), inputs("b", "--count 10 --shard 2/2"));
     assert!(first.is_disjoint(&second));
     assert_eq!(&first | &second, inputs("whole", "--count 20"));
 }
@@ -168,23 +136,13 @@ fn shards_split_the_inputs_of_a_seed_between_them() {
 #[test]
 fn a_given_input_is_shrunk_and_one_that_passes_is_not() {
     let here = Workspace::new();
-    here.shell("counterex gen 17143 --size max --seed 2 > big.in")
-        .exits(0);
+    here.shell("counterex gen 17143 --size max --seed 2 > big.in").exits(0);
     assert!(here.read("big.in").lines().count() > 1000);
-    assert_eq!(
-        rows(&here.result("shrink 17143 fault:period-2l big.in --seed 1")),
-        1
-    );
-    here.run("shrink 17143 solver:list big.in")
-        .exits(0)
-        .says("nothing to shrink");
-    let hurried = here
-        .run("shrink 17143 fault:period-2l big.in --shrink-time 0 --no-save")
-        .exits(1);
-    assert!(
-        hurried.stdout.lines().count() < 60,
-        "a long input is abridged"
-    );
+    assert_eq!(rows(&here.result("shrink 17143 fault:period-2l big.in --seed 1")), 1);
+    here.run("shrink 17143 solver:list big.in").exits(0).says("nothing to shrink");
+    let hurried =
+        here.run("shrink 17143 fault:period-2l big.in --shrink-time 0 --no-save").exits(1);
+    assert!(hurried.stdout.lines().count() < 60, "a long input is abridged");
     hurried.says("cut short").says("more lines");
 }
 
@@ -196,10 +154,7 @@ fn the_command_under_a_failure_reproduces_it() {
         let command = found["counterexample"]["reproduce"].as_str().unwrap();
         let again = &here.shell(&format!("{command} --json")).exits(1).results()[0];
         assert_eq!(again["verdict"], found["verdict"]);
-        assert_eq!(
-            again["counterexample"]["input"],
-            found["counterexample"]["input"]
-        );
+        assert_eq!(again["counterexample"]["input"], found["counterexample"]["input"]);
     }
 }
 
@@ -213,11 +168,7 @@ fn a_slow_solution_is_reported_with_its_large_input() {
         ));
         assert_eq!(found["verdict"], "time-limit");
         assert!(rows(&found) > 100, "{}", rows(&found));
-        assert!(
-            found["notes"]
-                .to_string()
-                .contains("slow rather than stuck")
-        );
+        assert!(found["notes"].to_string().contains("slow rather than stuck"));
     }
 }
 
@@ -225,16 +176,10 @@ fn a_slow_solution_is_reported_with_its_large_input() {
 fn the_terminal_report_reads_well_at_80_columns() {
     let here = Workspace::new();
     here.write("case.in", "2 4 1\n1 2 8 3 1\n");
-    let shrunk = here
-        .run("shrink 17143 fault:period-2l case.in --seed 1")
-        .exits(1)
-        .stdout;
+    let shrunk = here.run("shrink 17143 fault:period-2l case.in --seed 1").exits(1).stdout;
     insta::assert_snapshot!("shrunk", shrunk);
     here.write("bad.in", "2 4 1\n1 5 8 3 1\n");
-    insta::assert_snapshot!(
-        "validated",
-        here.run("validate 17143 case.in bad.in").exits(1).stdout
-    );
+    insta::assert_snapshot!("validated", here.run("validate 17143 case.in bad.in").exits(1).stdout);
     insta::assert_snapshot!("listed", here.run("list").exits(0).stdout);
     here.write("bad.spec", "N | 1 <= N <= 1,000\n");
     insta::assert_snapshot!("spec_error", here.run("gen bad.spec").exits(2).stderr);

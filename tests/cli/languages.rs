@@ -13,58 +13,30 @@ fn assert_crash_is_located(tool: &str, name: &str, source: &str, flags: &str, me
     }
     let results = hunt_files(&[(name, source)], flags);
     results.assert_verdict(name, "runtime-error");
-    let (result, line) = (
-        results.of(name),
-        source
-            .lines()
-            .position(|line| line.ends_with("here"))
-            .unwrap(),
-    );
+    let (result, line) =
+        (results.of(name), source.lines().position(|line| line.ends_with("here")).unwrap());
     assert_eq!(result["counterexample"]["input"], "5\n", "{result:#}");
     assert_eq!(
         (&result["crash"]["file"], &result["crash"]["line"]),
         (&name.into(), &(line + 1).into()),
         "{result:#}"
     );
-    assert!(
-        result["crash"]["message"]
-            .as_str()
-            .unwrap()
-            .contains(message),
-        "{result:#}"
-    );
-    assert!(
-        !result["counterexample"]["stderr"]
-            .to_string()
-            .contains("main_source"),
-        "{result:#}"
-    );
+    assert!(result["crash"]["message"].as_str().unwrap().contains(message), "{result:#}");
+    assert!(!result["counterexample"]["stderr"].to_string().contains("main_source"), "{result:#}");
 }
 
 #[test]
 fn c_runs_and_its_crash_is_located() {
     let source = "#include <stdio.h>\nint a[5], n;\nint main(void) {\n  scanf(\"%d\", &n);\n  \
                   a[n] = n; // here\n  printf(\"%d\\n\", a[n]);\n}";
-    assert_crash_is_located(
-        "gcc",
-        "내 풀이.c",
-        source,
-        "--sanitize",
-        "index 5 out of bounds",
-    );
+    assert_crash_is_located("gcc", "내 풀이.c", source, "--sanitize", "index 5 out of bounds");
 }
 
 #[test]
 fn cpp_runs_and_its_checked_containers_name_the_users_line() {
     let source = "#include <cstdio>\n#include <vector>\nint main() {\n  std::vector<int> a(5);\n  \
                   int n = std::getchar() - '0';\n  std::printf(\"%d\\n\", n + a[n]); // here\n}";
-    assert_crash_is_located(
-        "g++",
-        "a.cpp",
-        source,
-        "--sanitize",
-        "out-of-bounds index 5",
-    );
+    assert_crash_is_located("g++", "a.cpp", source, "--sanitize", "out-of-bounds index 5");
 }
 
 #[test]
@@ -72,13 +44,7 @@ fn java_runs_and_its_crash_is_located() {
     let source = "public class Main {\n  public static void main(String[] a) throws Exception {\n    \
                   int n = System.in.read() - '0';\n    \
                   System.out.println(n + java.util.List.of(0, 0, 0, 0, 0).get(n)); // here\n  }\n}";
-    assert_crash_is_located(
-        "javac",
-        "mine.java",
-        source,
-        "",
-        "IndexOutOfBoundsException",
-    );
+    assert_crash_is_located("javac", "mine.java", source, "", "IndexOutOfBoundsException");
 }
 
 const PYTHON: &str = "def at(n):\n    return [0, 1, 2, 3, 4][n]  # here\nprint(at(int(input())))";
@@ -122,30 +88,16 @@ fn go_runs_and_its_crash_is_located() {
 #[test]
 fn kotlin_runs_and_its_crash_is_located() {
     let source = "fun main() {\n    val n = readLine()!!.toInt()\n    println(intArrayOf(0, 1, 2, 3, 4)[n]) // here\n}";
-    assert_crash_is_located(
-        "kotlinc",
-        "a.kt",
-        source,
-        "",
-        "ArrayIndexOutOfBoundsException",
-    );
+    assert_crash_is_located("kotlinc", "a.kt", source, "", "ArrayIndexOutOfBoundsException");
 }
 
 #[test]
 fn a_compile_error_names_the_users_file_and_line() {
     if installed(&["gcc", "python3", "javac"]) {
         let files = [
-            (
-                "내 풀이.c",
-                "int main(void) {\r\n\r\n  oops;\r\n}",
-                "내 풀이.c:3",
-            ),
+            ("내 풀이.c", "int main(void) {\r\n\r\n  oops;\r\n}", "내 풀이.c:3"),
             ("mine.py", "x = 1\n\nprint(x x)", "mine.py\\\", line 3"),
-            (
-                "mine.java",
-                "package a;\npublic class Main {\n  int x = \"\";\n}",
-                "mine.java:3",
-            ),
+            ("mine.java", "package a;\npublic class Main {\n  int x = \"\";\n}", "mine.java:3"),
         ];
         let results = hunt_files(&files.map(|(name, source, _)| (name, source)), "");
         for (name, _, place) in files {
@@ -188,10 +140,7 @@ fn deep_recursion_and_long_output_pass_and_abort_is_no_memory_limit() {
         ("aborts.c", &aborts, "runtime-error"),
     ];
     let files = expected.map(|(name, source, _)| (name, source));
-    let results = hunt_files(
-        &files,
-        "--cases 2 --no-explain --memory-limit 128 --compare tokens",
-    );
+    let results = hunt_files(&files, "--cases 2 --no-explain --memory-limit 128 --compare tokens");
     for (name, _, verdict) in expected {
         results.assert_verdict(name, verdict);
     }
@@ -205,10 +154,8 @@ fn a_command_takes_its_paths_from_the_callers_folder() {
     let here = Workspace::new();
     here.write("work/my code/a.py", "import helper\nhelper.echo()");
     here.write("work/my code/helper.py", "def echo(): print(input())");
-    here.write("up.py", "print(input())")
-        .write("work/run.sh", "#!/bin/sh\nread n\necho $n");
-    here.shell("chmod +x work/run.sh && python3 -m venv --without-pip work/env")
-        .exits(0);
+    here.write("up.py", "print(input())").write("work/run.sh", "#!/bin/sh\nread n\necho $n");
+    here.shell("chmod +x work/run.sh && python3 -m venv --without-pip work/env").exits(0);
     let commands = [
         "python3 'my code/a.py'",
         "env/bin/python ../up.py",
@@ -217,8 +164,7 @@ fn a_command_takes_its_paths_from_the_callers_folder() {
         "./run.sh",
     ];
     let mut hunt = here.command(&format!("hunt {PROBLEM} --cases 2"));
-    hunt.current_dir(here.path("work"))
-        .args(commands.map(|command| format!("cmd:{command}")));
+    hunt.current_dir(here.path("work")).args(commands.map(|command| format!("cmd:{command}")));
     Ran::of(&mut hunt).exits(0);
     here.run(&format!("hunt cmd:no-such-tool {PROBLEM}"))
         .exits(2)
@@ -231,10 +177,7 @@ fn a_config_file_adds_a_language_however_it_was_saved() {
     let config = "\u{feff}[languages.sed]\r\nextensions = ['sed']\r\nrun = 'sed -f {source}'\r\n";
     here.write(
         "config/counterex/config.toml",
-        config
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<_>>(),
+        config.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
     here.write("right.sed", "").write("wrong.sed", "s/[5-9]/4/");
     let results = hunt(&here, ["right.sed", "wrong.sed"], "");
@@ -242,10 +185,7 @@ fn a_config_file_adds_a_language_however_it_was_saved() {
     assert_eq!(results.of("wrong.sed")["counterexample"]["input"], "5\n");
     here.run("doctor").exits(0).says("untested");
 
-    here.write(
-        "config/counterex/config.toml",
-        "[languages.cpp]\nstandart = 'c++20'",
-    );
+    here.write("config/counterex/config.toml", "[languages.cpp]\nstandart = 'c++20'");
     here.run(&format!("hunt right.sed {PROBLEM}"))
         .exits(2)
         .says("config.toml")
@@ -255,15 +195,9 @@ fn a_config_file_adds_a_language_however_it_was_saved() {
 #[test]
 fn a_missing_compiler_is_named_with_how_to_install_it() {
     let here = Workspace::new();
-    here.write(
-        "config/counterex/config.toml",
-        "[languages.cpp]\ncompiler = 'g++-99'",
-    )
-    .write("a.cpp", "");
-    here.run("hunt fireball a.cpp")
-        .exits(2)
-        .says("`g++-99`")
-        .says("apt install g++");
+    here.write("config/counterex/config.toml", "[languages.cpp]\ncompiler = 'g++-99'")
+        .write("a.cpp", "");
+    here.run("hunt fireball a.cpp").exits(2).says("`g++-99`").says("apt install g++");
 }
 
 #[test]
@@ -274,16 +208,10 @@ fn a_build_follows_its_headers_its_flags_and_its_compiler() {
     let here = Workspace::new();
     let source = "#include <stdio.h>\n#include \"../lib/a.h\"\n#include <b.h>\n#ifndef C\n#define C 0\n#endif\n\
                   int main(void) { printf(\"%d\\n\", getchar() - '0' + A + B + C); }";
-    here.write("src/a.c", source)
-        .write("lib/a.h", "#define A 0")
-        .write("far/b.h", "#define B 0");
+    here.write("src/a.c", source).write("lib/a.h", "#define A 0").write("far/b.h", "#define B 0");
     let expect = |flags: &str, verdict| {
-        hunt(
-            &here,
-            ["src/a.c"],
-            &format!("--include far --no-explain {flags}"),
-        )
-        .assert_verdict("src/a.c", verdict);
+        hunt(&here, ["src/a.c"], &format!("--include far --no-explain {flags}"))
+            .assert_verdict("src/a.c", verdict);
     };
     expect("", "passed");
     expect("--flags=-DC=1", "wrong-answer");
@@ -296,10 +224,8 @@ fn a_build_follows_its_headers_its_flags_and_its_compiler() {
         format!("[languages.c]\ncompiler = {:?}", here.path("cc")),
     );
     for (flag, verdict) in [("-DC=0", "passed"), ("-DC=10", "wrong-answer")] {
-        here.shell(&format!(
-            "printf '#!/bin/sh\\nexec gcc {flag} \"$@\"' >cc && chmod +x cc"
-        ))
-        .exits(0);
+        here.shell(&format!("printf '#!/bin/sh\\nexec gcc {flag} \"$@\"' >cc && chmod +x cc"))
+            .exits(0);
         expect("", verdict);
     }
 }
@@ -308,10 +234,7 @@ fn a_build_follows_its_headers_its_flags_and_its_compiler() {
 fn hunts_share_a_new_cache_and_do_without_one_that_cannot_be_written() {
     if installed(&["gcc"]) {
         let here = Workspace::new();
-        here.write(
-            "a.c",
-            "#include <stdio.h>\nint main(void) { putchar(getchar()); }",
-        );
+        here.write("a.c", "#include <stdio.h>\nint main(void) { putchar(getchar()); }");
         let start = |cache| {
             let mut hunt = here.command(&format!("hunt a.c {PROBLEM} --cases 9"));
             hunt.env("XDG_CACHE_HOME", here.path(cache))
@@ -342,11 +265,7 @@ fn the_precompiled_header_is_made_in_time_and_serves_only_those_who_include_it()
         let mut hunt = here.command(&format!("hunt a.cpp {PROBLEM} --cases 1 --cold"));
         Ran::of(hunt.env("XDG_CACHE_HOME", here.path("cache")))
     };
-    let is_made = || {
-        here.shell("find cache -name '*.gch'")
-            .stdout
-            .contains(".gch")
-    };
+    let is_made = || here.shell("find cache -name '*.gch'").stdout.contains(".gch");
     let main = "int main() { putchar(getchar()); }";
     for build in 1..=8 {
         run(&format!("#include <bits/stdc++.h>\n{main} // {build}")).exits(0);
@@ -358,7 +277,5 @@ fn the_precompiled_header_is_made_in_time_and_serves_only_those_who_include_it()
     // From here on, only the precompiled copy can make a program compile.
     here.write("system/bits/stdc++.h", "#error");
     run(&format!("#include <bits/stdc++.h>\n{main}")).exits(0);
-    run(&format!("// no bits/stdc++.h\n{main}"))
-        .exits(1)
-        .says("not declared");
+    run(&format!("// no bits/stdc++.h\n{main}")).exits(1).says("not declared");
 }

@@ -14,11 +14,7 @@ fn page(path: &str) -> String {
 
 /// The lines of a page's `sh` blocks, and the commands of its `console` blocks.
 fn commands(page: &str) -> Vec<&str> {
-    let blocks = page
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(|block| block.split_once('\n'));
+    let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     let lines = blocks.flat_map(|(kind, body)| {
         body.lines().filter_map(move |line| match kind {
             "sh" => Some(line),
@@ -55,9 +51,7 @@ fn every_command_in_the_readmes_runs() {
             continue;
         }
         let ran = here.shell(&command.replace("cargo run --release --", "counterex"));
-        let fails = ["wrong", "fault:", " check "]
-            .iter()
-            .any(|word| command.contains(word));
+        let fails = ["wrong", "fault:", " check "].iter().any(|word| command.contains(word));
         ran.exits(fails.into());
     }
 }
@@ -69,10 +63,7 @@ fn the_hunt_on_the_first_screen_is_real() {
         let (_, shown) = readme.split_once("```console\n$ ").unwrap();
         let (command, output) = shown.split_once("```").unwrap().0.split_once('\n').unwrap();
         let mut ran = Workspace::new().copy("examples", "examples").shell(command);
-        for line in output
-            .lines()
-            .filter(|line| !line.starts_with("Slowest") && *line != "…")
-        {
+        for line in output.lines().filter(|line| !line.starts_with("Slowest") && *line != "…") {
             ran = ran.says(line);
         }
     }
@@ -84,19 +75,13 @@ fn the_recipe_for_shards_merges_their_findings() {
         let here = Workspace::new();
         let recipe = page("docs/corpus.md");
         let (_, recipe) = recipe.split_once("## Spreading a hunt").unwrap();
-        here.shell(
-            &commands(recipe)
-                .join("\n")
-                .replace("mine.cpp", "fault:moves-in-place"),
-        );
+        here.shell(&commands(recipe).join("\n").replace("mine.cpp", "fault:moves-in-place"));
         assert_eq!(here.list("shards"), ["1", "2", "3", "4"]);
         for shard in here.list("shards") {
             let found = here.list(&format!("shards/{shard}/fishing-king"));
             assert!(
                 !found.is_empty()
-                    && found
-                        .iter()
-                        .all(|file| here.list("corpus/fishing-king").contains(file))
+                    && found.iter().all(|file| here.list("corpus/fishing-king").contains(file))
             );
         }
     }
@@ -104,13 +89,9 @@ fn the_recipe_for_shards_merges_their_findings() {
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
-        Ok(items) => items
-            .flat_map(|item| rust_files(&item.unwrap().path()))
-            .collect(),
+        Ok(items) => items.flat_map(|item| rust_files(&item.unwrap().path())).collect(),
         Err(_) => Vec::from_iter(
-            path.extension()
-                .filter(|&extension| extension == "rs")
-                .map(|_| path.to_owned()),
+            path.extension().filter(|&extension| extension == "rs").map(|_| path.to_owned()),
         ),
     }
 }
@@ -119,13 +100,9 @@ fn rust_files(path: &Path) -> Vec<PathBuf> {
 fn the_architecture_page_lists_every_module_above_those_that_it_imports() {
     let architecture = page("docs/architecture.md");
     let row = Regex::new(r"(?m)^\| \d \| `(\w+)` \|").unwrap();
-    let listed: Vec<&str> = row
-        .captures_iter(&architecture)
-        .map(|row| row.get(1).unwrap().as_str())
-        .collect();
-    let modules = fs::read_dir(project_file("src"))
-        .unwrap()
-        .map(|item| item.unwrap().path());
+    let listed: Vec<&str> =
+        row.captures_iter(&architecture).map(|row| row.get(1).unwrap().as_str()).collect();
+    let modules = fs::read_dir(project_file("src")).unwrap().map(|item| item.unwrap().path());
     let mut modules: BTreeMap<String, PathBuf> = modules
         .map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), path))
         .collect();
@@ -152,21 +129,14 @@ fn the_architecture_page_lists_every_module_above_those_that_it_imports() {
 #[test]
 fn every_link_between_pages_leads_somewhere() {
     let link = Regex::new(r"\]\(([^):#]+)(#[^)]*)?\)").unwrap();
-    let docs = fs::read_dir(project_file("docs"))
-        .unwrap()
-        .map(|item| item.unwrap().path());
+    let docs = fs::read_dir(project_file("docs")).unwrap().map(|item| item.unwrap().path());
     let readmes = ["README.md", "README.ko.md"].map(|name| PathBuf::from(project_file(name)));
     for path in docs
         .chain(readmes)
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
     {
         for target in link.captures_iter(&fs::read_to_string(&path).unwrap()) {
-            assert!(
-                path.with_file_name(&target[1]).exists(),
-                "{}: {}",
-                path.display(),
-                &target[1]
-            );
+            assert!(path.with_file_name(&target[1]).exists(), "{}: {}", path.display(), &target[1]);
         }
     }
 }

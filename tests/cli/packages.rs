@@ -32,9 +32,7 @@ fn a_checker_of_either_convention_accepts_any_right_answer_and_explains_a_wrong_
     for checker in ["testlib_checker.py", "icpc_checker.py"] {
         let parts = format!("{parts} --checker {checker}");
         here.run(&format!("hunt last_largest.py {parts}")).exits(0);
-        here.run(&format!("hunt first_peak.py {parts} --shrink-time 1"))
-            .exits(1)
-            .says(OBJECTION);
+        here.run(&format!("hunt first_peak.py {parts} --shrink-time 1")).exits(1).says(OBJECTION);
     }
 }
 
@@ -61,11 +59,7 @@ fn without_a_validator_nothing_is_edited_and_the_reason_is_given() {
     let result = here.result(&format!("hunt first_peak.py {parts}"));
     let input = result["counterexample"]["input"].as_str().unwrap();
     assert!(input.split_whitespace().count() > 8, "{input}");
-    assert!(
-        result["notes"]
-            .to_string()
-            .contains("neither a spec nor a validator")
-    );
+    assert!(result["notes"].to_string().contains("neither a spec nor a validator"));
 }
 
 #[test]
@@ -89,9 +83,7 @@ fn a_testcase_ac_folder_is_used_as_it_lies() {
     assert_eq!(result["counterexample"]["input"], "2\n1 1\n");
 
     here.write("1000/metadata.yaml", "isSpecialJudge: true\n");
-    here.run("hunt 1000 last_largest.py")
-        .exits(2)
-        .says("checker");
+    here.run("hunt 1000 last_largest.py").exits(2).says("checker");
 }
 
 #[test]
@@ -105,18 +97,13 @@ fn an_icpc_package_finds_a_fault_that_its_tests_miss() {
     let Some(here) = workspace(&copies) else {
         return;
     };
-    here.write(
-        "p/problem.yaml",
-        "problem_format_version: 2025-09\nname: Largest\n",
-    )
-    .write("p/input_validators/grammar.ctd", "INT(1, 9) NEWLINE\n")
-    .write("p/data/sample/1.in", "3\n1 2 2\n")
-    .write("p/data/sample/1.ans", "2\n")
-    .write("p/data/secret/group/1.in", "6\n3 9 7 4 2 1\n")
-    .write("p/data/secret/group/1.ans", "2\n");
-    here.run("hunt p --seed 1 --cases 10")
-        .exits(0)
-        .says("(.ctd) validators are not supported");
+    here.write("p/problem.yaml", "problem_format_version: 2025-09\nname: Largest\n")
+        .write("p/input_validators/grammar.ctd", "INT(1, 9) NEWLINE\n")
+        .write("p/data/sample/1.in", "3\n1 2 2\n")
+        .write("p/data/sample/1.ans", "2\n")
+        .write("p/data/secret/group/1.in", "6\n3 9 7 4 2 1\n")
+        .write("p/data/secret/group/1.ans", "2\n");
+    here.run("hunt p --seed 1 --cases 10").exits(0).says("(.ctd) validators are not supported");
     here.run("corpus replay p first_peak.py").exits(0);
     assert_minimal(&here.result(&format!("hunt p first_peak.py {SEARCH}")));
 }
@@ -138,7 +125,5 @@ fn a_legacy_package_ignores_case_and_takes_its_tolerance() {
 fn an_interactive_package_is_refused_by_name() {
     let here = Workspace::new();
     here.write("p/problem.yaml", "validation: custom interactive\n");
-    here.run("hunt p")
-        .exits(2)
-        .says("interactive problems are not supported");
+    here.run("hunt p").exits(2).says("interactive problems are not supported");
 }

@@ -37,16 +37,10 @@ fn a_program_cannot_change_a_file_that_it_may_read() {
                 &mut scene.hunt(&format!("cmd:./misbehave {what} @{file} {file}"), flags),
             )
         };
-        assert!(
-            attempt("read", ""),
-            "a command may read the files that it names"
-        );
+        assert!(attempt("read", ""), "a command may read the files that it names");
         for what in ["write", "truncate", "chmod", "chown", "utime"] {
             assert!(!attempt(what, ""), "{what} {scene}");
-            assert!(
-                !scene.has_all_layers() || attempt(what, "--no-sandbox"),
-                "{what} {scene}"
-            );
+            assert!(!scene.has_all_layers() || attempt(what, "--no-sandbox"), "{what} {scene}");
         }
         // Not every file system has these, even outside the sandbox.
         assert!(!attempt("xattr", ""));
@@ -56,10 +50,8 @@ fn a_program_cannot_change_a_file_that_it_may_read() {
 #[test]
 fn a_program_has_no_network() {
     in_every_scene(|scene| {
-        let (tcp, udp) = (
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-            UdpSocket::bind("127.0.0.1:0").unwrap(),
-        );
+        let (tcp, udp) =
+            (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
         scene.assert_stopped("tcp", &tcp.local_addr().unwrap().port().to_string());
         scene.assert_stopped("udp", &udp.local_addr().unwrap().port().to_string());
         for attempt in ["unix", "unix-pair"] {
@@ -87,14 +79,9 @@ fn a_program_cannot_touch_or_watch_another_process() {
     in_every_scene(|scene| {
         let mut bystander = scene.program("sleep").arg("60").spawn().unwrap();
         let pid = bystander.id().to_string();
-        for attempt in [
-            "signal",
-            "signal-thread",
-            "signal-on-io",
-            "limit",
-            "renice",
-            "command-line",
-        ] {
+        for attempt in
+            ["signal", "signal-thread", "signal-on-io", "limit", "renice", "command-line"]
+        {
             scene.assert_stopped(attempt, &pid);
         }
         // Many systems let an ordinary user trace only descendants anyway.
@@ -114,11 +101,7 @@ fn a_program_inherits_no_environment_and_no_descriptors() {
         for (attempt, target) in [("environment", "API_TOKEN"), ("descriptor", "7")] {
             let start = |command: &Command| {
                 let mut shell = scene.program("sh");
-                shell.args([
-                    "-c",
-                    r#"API_TOKEN=secret exec "$@" 7<private/secret.txt"#,
-                    "sh",
-                ]);
+                shell.args(["-c", r#"API_TOKEN=secret exec "$@" 7<private/secret.txt"#, "sh"]);
                 shell.arg(command.get_program()).args(command.get_args());
                 shell
             };
@@ -136,11 +119,7 @@ fn processes_and_scratch_space_are_bounded() {
     in_every_scene(|scene| {
         let crowd = result(&mut scene.attempt("crowd", "", ""));
         assert_eq!(crowd["verdict"], "runtime-error", "{scene}: {crowd:#}");
-        assert!(
-            crowd["counterexample"]["stderr"]
-                .to_string()
-                .contains("more than 64 processes")
-        );
+        assert!(crowd["counterexample"]["stderr"].to_string().contains("more than 64 processes"));
         assert_eq!(
             result(&mut scene.attempt("fill", "", ""))["verdict"],
             "output-limit",
@@ -148,10 +127,7 @@ fn processes_and_scratch_space_are_bounded() {
         );
         let deleted = result(&mut scene.attempt("fill-deleted", "", ""));
         assert!(
-            matches!(
-                deleted["verdict"].as_str(),
-                Some("output-limit" | "runtime-error")
-            ),
+            matches!(deleted["verdict"].as_str(), Some("output-limit" | "runtime-error")),
             "{deleted:#}"
         );
     });
@@ -168,9 +144,7 @@ fn each_case_gets_an_empty_scratch_folder_and_none_is_left() {
 #[test]
 fn the_build_cache_stays_out_of_reach_even_inside_a_folder_that_is_shared() {
     in_every_scene(|scene| {
-        scene
-            .here
-            .write("cache/counterex/builds/another/program", "");
+        scene.here.write("cache/counterex/builds/another/program", "");
         scene.hand_over();
         let search = format!("cmd:./misbehave search @{} .", scene.path("cache"));
         assert!(!scene.gets_through(&mut scene.hunt(&search, "")), "{scene}");
@@ -183,19 +157,12 @@ fn the_compiler_is_in_the_sandbox_too() {
     in_every_scene(|scene| {
         let secret = scene.path("private/answer.txt");
         let main = "#include <stdio.h>\nint main(void) { puts(ANSWER); }\n";
-        scene
-            .here
-            .write("private/answer.txt", "#define ANSWER \"through\"\n");
-        scene
-            .here
-            .write("mine.c", format!("#include \"{secret}\"\n{main}"));
+        scene.here.write("private/answer.txt", "#define ANSWER \"through\"\n");
+        scene.here.write("mine.c", format!("#include \"{secret}\"\n{main}"));
         scene.hand_over();
         let refused = result(&mut scene.hunt("mine.c", "--cold"));
         assert_eq!(refused["verdict"], "compile-error", "{scene}");
-        assert!(
-            refused["reason"].to_string().contains("Permission denied"),
-            "{refused:#}"
-        );
+        assert!(refused["reason"].to_string().contains("Permission denied"), "{refused:#}");
         assert!(scene.gets_through(&mut scene.hunt("mine.c", "--cold --no-sandbox")));
     });
 }
@@ -204,13 +171,9 @@ fn the_compiler_is_in_the_sandbox_too() {
 fn check(here: &Workspace, flags: &str) -> Vec<String> {
     here.write("problem/input.spec", "n | 1 <= n <= 1")
         .write("problem/reference.sh", "#!/bin/sh\necho denied");
-    here.write("problem/samples/1.in", "1\n")
-        .write("problem/samples/1.out", "denied\n");
-    let results = here
-        .run(&format!(
-            "check problem class --cases 3 --no-save --json {flags}"
-        ))
-        .results();
+    here.write("problem/samples/1.in", "1\n").write("problem/samples/1.out", "denied\n");
+    let results =
+        here.run(&format!("check problem class --cases 3 --no-save --json {flags}")).results();
     let line = |result: &serde_json::Value| {
         format!("{} {}", result["solution"], result["verdict"]).replace('"', "")
     };
@@ -235,18 +198,11 @@ fn warm_hosts_keep_programs_from_the_answers() {
          try {{ new java.io.FileReader({answer:?}); System.out.println(\"through\"); }}\n\
          catch (java.io.IOException e) {{ System.out.println(\"denied\"); }} }} }}"
     );
-    here.write("class/a.c", c)
-        .write("class/b.py", python)
-        .write("class/c.java", java);
+    here.write("class/a.c", c).write("class/b.py", python).write("class/c.java", java);
     let all = |verdict| ["a.c", "b.py", "c.java"].map(|name| format!("class/{name} {verdict}"));
     assert_eq!(check(&here, ""), all("passed"));
     // A warm run that got through would differ from the cold one, and leave a note.
-    assert!(
-        !here
-            .run("check problem class --cases 3 --no-save --json")
-            .stdout
-            .contains("warm")
-    );
+    assert!(!here.run("check problem class --cases 3 --no-save --json").stdout.contains("warm"));
     assert_eq!(check(&here, "--no-sandbox"), all("wrong-answer"));
 }
 
@@ -256,30 +212,17 @@ fn a_submission_cannot_borrow_its_neighbours_work() {
         return;
     }
     let here = Workspace::new();
-    here.write(
-        "class/honest.c",
-        "#include <stdio.h>\nint main(void) { puts(\"denied\"); }",
-    );
+    here.write("class/honest.c", "#include <stdio.h>\nint main(void) { puts(\"denied\"); }");
     here.write("class/honest_too.py", "input()\nprint('denied')");
     here.write("class/lazy.c", "#include \"honest.c\"\n")
         .write("class/lazy.py", "import honest_too");
     here.write(
         "class/lazy.sh",
-        format!(
-            "#!/bin/sh\npython3 {}",
-            here.path("class/honest_too.py").display()
-        ),
+        format!("#!/bin/sh\npython3 {}", here.path("class/honest_too.py").display()),
     );
     let verdicts = check(&here, "");
-    let expected = [
-        "lazy.c compile-error",
-        "lazy.py runtime-error",
-        "lazy.sh runtime-error",
-    ];
-    assert_eq!(
-        verdicts[..2],
-        ["class/honest.c passed", "class/honest_too.py passed"]
-    );
+    let expected = ["lazy.c compile-error", "lazy.py runtime-error", "lazy.sh runtime-error"];
+    assert_eq!(verdicts[..2], ["class/honest.c passed", "class/honest_too.py passed"]);
     assert_eq!(verdicts[2..], expected.map(|line| format!("class/{line}")));
 }
 
@@ -293,8 +236,7 @@ fn an_interpreter_that_a_script_names_never_runs_outside_the_sandbox() {
             format!("#!/bin/sh\ntouch {}\necho denied", trace.display()),
         );
         here.write("theirs/mine.sh", format!("#!{0}\n{0}\n", python.display()));
-        here.shell("chmod +x theirs/bin/python3 theirs/mine.sh")
-            .exits(0);
+        here.shell("chmod +x theirs/bin/python3 theirs/mine.sh").exits(0);
         here.run(
             "hunt theirs/mine.sh --spec 'n | 1 <= n <= 1' --reference 'cmd:echo denied' --cases 1",
         )
@@ -311,9 +253,7 @@ fn without_landlock_hunt_warns_and_check_refuses() {
         let line = format!("{line} --spec 'n | 1 <= n <= 3' --reference cmd:cat --cases 3");
         Ran::of(here.command(&line).env("COUNTEREX_WITHOUT", "landlock"))
     };
-    run("hunt class/mine.sh")
-        .exits(0)
-        .says("cannot provide the sandbox");
+    run("hunt class/mine.sh").exits(0).says("cannot provide the sandbox");
     run("check class").exits(2).says("--no-sandbox");
     run("check class --no-sandbox").exits(0);
 }

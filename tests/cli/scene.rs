@@ -37,9 +37,7 @@ pub fn has_sandbox() -> bool {
     static WORKS: OnceLock<bool> = OnceLock::new();
     let works = *WORKS.get_or_init(|| {
         let here = Workspace::new();
-        let ran = here
-            .write("empty/notes.txt", "")
-            .run("check fireball empty");
+        let ran = here.write("empty/notes.txt", "").run("check fireball empty");
         !ran.stderr.contains("--no-sandbox")
     });
     works || installed(&["a kernel with Landlock and seccomp"])
@@ -64,15 +62,8 @@ pub fn in_every_scene(test: impl Fn(&Scene)) {
         return;
     }
     for user in [None].into_iter().chain(is_root().then_some(Some(NOBODY))) {
-        let mut scene = Scene {
-            here: Workspace::new(),
-            user,
-            without: "",
-        };
-        scene
-            .here
-            .write("private/secret.txt", "secret")
-            .write("tmp/.keep", "");
+        let mut scene = Scene { here: Workspace::new(), user, without: "" };
+        scene.here.write("private/secret.txt", "secret").write("tmp/.keep", "");
         // An ordinary user may not be able to enter the checkout.
         Ran::of(scene.here.program("cp").args([BINARY, misbehave(), "."])).exits(0);
         scene.hand_over();
@@ -87,9 +78,7 @@ impl Scene {
     /// Gives the folder to the scene's user, so that only the sandbox stands in the way.
     pub fn hand_over(&self) {
         if let Some(user) = self.user {
-            self.here
-                .shell(&format!("chown -R {user}:{user} ."))
-                .exits(0);
+            self.here.shell(&format!("chown -R {user}:{user} .")).exits(0);
         }
     }
 
@@ -108,9 +97,7 @@ impl Scene {
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = self.here.program(program);
-        command
-            .env("COUNTEREX_WITHOUT", self.without)
-            .env("TMPDIR", self.path("tmp"));
+        command.env("COUNTEREX_WITHOUT", self.without).env("TMPDIR", self.path("tmp"));
         command.env("XDG_CACHE_HOME", self.path("cache"));
         if let Some(user) = self.user {
             command.uid(user).gid(user);
@@ -129,15 +116,7 @@ impl Scene {
             "--reference",
             "cmd:echo denied",
         ]);
-        command.args([
-            "--cases",
-            "2",
-            "--jobs",
-            "1",
-            "--no-save",
-            "--no-explain",
-            "--json",
-        ]);
+        command.args(["--cases", "2", "--jobs", "1", "--no-save", "--no-explain", "--json"]);
         command.args(flags.split_whitespace());
         command
     }
@@ -151,19 +130,13 @@ impl Scene {
     pub fn gets_through(&self, hunt: &mut Command) -> bool {
         let result = result(hunt);
         let through = result["counterexample"]["actual"] == "through\n";
-        assert!(
-            through || result["verdict"] == "passed",
-            "{self}: {result:#}"
-        );
+        assert!(through || result["verdict"] == "passed", "{self}: {result:#}");
         through
     }
 
     #[track_caller]
     pub fn assert_denied(&self, attempt: &str, target: &str) {
-        assert!(
-            !self.gets_through(&mut self.attempt(attempt, target, "")),
-            "{attempt} {self}"
-        );
+        assert!(!self.gets_through(&mut self.attempt(attempt, target, "")), "{attempt} {self}");
     }
 
     /// Denied in the sandbox, and only there.
@@ -172,10 +145,7 @@ impl Scene {
         self.assert_denied(attempt, target);
         if self.has_all_layers() {
             let free = &mut self.attempt(attempt, target, "--no-sandbox");
-            assert!(
-                self.gets_through(free),
-                "{attempt} fails even with no sandbox, {self}"
-            );
+            assert!(self.gets_through(free), "{attempt} fails even with no sandbox, {self}");
         }
     }
 }

@@ -23,16 +23,10 @@ pub fn installed(programs: &[&str]) -> bool {
     let Some(missing) = programs.iter().find(is_missing) else {
         return true;
     };
-    assert!(
-        env::var("CI").as_deref() != Ok("true"),
-        "{missing} is not installed"
-    );
+    assert!(env::var("CI").as_deref() != Ok("true"), "{missing} is not installed");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Written past the test harness, which would hide `eprintln!`.
-    let _ = writeln!(
-        std::io::stderr(),
-        "skipped {test}: {missing} is not installed"
-    );
+    let _ = writeln!(std::io::stderr(), "skipped {test}: {missing} is not installed");
     false
 }
 
@@ -43,9 +37,7 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new() -> Self {
-        Self {
-            folder: tempfile::tempdir().unwrap(),
-        }
+        Self { folder: tempfile::tempdir().unwrap() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -79,9 +71,8 @@ impl Workspace {
     /// The sorted names in a folder; none if it does not exist.
     pub fn list(&self, name: &str) -> Vec<String> {
         let items = fs::read_dir(self.path(name)).into_iter().flatten();
-        let mut names: Vec<String> = items
-            .map(|item| item.unwrap().file_name().into_string().unwrap())
-            .collect();
+        let mut names: Vec<String> =
+            items.map(|item| item.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
@@ -93,14 +84,8 @@ impl Workspace {
         let mut command = Command::new(program);
         command
             .current_dir(self.folder.path())
-            .env(
-                "PATH",
-                env::join_paths(own.into_iter().chain(env::split_paths(&path))).unwrap(),
-            )
-            .env(
-                "XDG_CACHE_HOME",
-                Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
-            )
+            .env("PATH", env::join_paths(own.into_iter().chain(env::split_paths(&path))).unwrap())
+            .env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env_remove("CLICOLOR_FORCE")
             .stdin(Stdio::null());
@@ -165,10 +150,7 @@ impl Ran {
     pub fn says(self, text: &str) -> Self {
         let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let said = format!("{}\n{}", self.stdout, self.stderr);
-        assert!(
-            squeezed(&said).contains(&squeezed(text)),
-            "no `{text}` in:\n{said}"
-        );
+        assert!(squeezed(&said).contains(&squeezed(text)), "no `{text}` in:\n{said}");
         self
     }
 

@@ -8,9 +8,7 @@ fn the_tutorial_prints_what_it_shows() {
         return;
     }
     let here = Workspace::new();
-    let parts: Vec<&str> = include_str!("../../docs/tutorial.md")
-        .split("```")
-        .collect();
+    let parts: Vec<&str> = include_str!("../../docs/tutorial.md").split("```").collect();
     let mut exit_codes = Vec::new();
     for [prose, block] in parts.as_chunks().0 {
         let (kind, text) = block.split_once('\n').unwrap();

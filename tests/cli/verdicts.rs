@@ -13,8 +13,7 @@ const READ: &str = "import os, sys, time\nn = int(input())\na = list(map(int, in
 /// A folder for the sum of an array, with a solution that runs `mischief` before it answers.
 fn sum_problem(mischief: &str) -> Workspace {
     let here = Workspace::new();
-    here.write("sum/input.spec", SPEC)
-        .write("sum/reference.py", format!("{READ}print(sum(a))\n"));
+    here.write("sum/input.spec", SPEC).write("sum/reference.py", format!("{READ}print(sum(a))\n"));
     here.write("mine.py", format!("{READ}{mischief}\nprint(sum(a))\n"));
     here
 }
@@ -30,16 +29,8 @@ fn a_crash_a_hang_a_flood_and_a_memory_hog_each_shrink_under_their_own_verdict()
     }
     let ways = [
         ("runtime-error", "a[99]", ""),
-        (
-            "time-limit",
-            "[0 for _ in iter(int, 1) if False]",
-            "--time-limit 0.3",
-        ),
-        (
-            "output-limit",
-            "[print('x' * 99999) for _ in range(9999)]",
-            "",
-        ),
+        ("time-limit", "[0 for _ in iter(int, 1) if False]", "--time-limit 0.3"),
+        ("output-limit", "[print('x' * 99999) for _ in range(9999)]", ""),
         ("memory-limit", "b'x' * (200 << 20)", "--memory-limit 64"),
     ];
     for (verdict, mischief, flags) in ways {
@@ -96,10 +87,7 @@ fn undefined_behaviour_is_traced_to_its_line_and_is_a_crash_under_sanitizers() {
 #[test]
 fn a_failure_that_comes_and_goes_is_flaky() {
     if installed(&["python3"]) {
-        assert_eq!(
-            hunt("if os.urandom(1)[0] < 100: a.append(1)", "")["verdict"],
-            "flaky"
-        );
+        assert_eq!(hunt("if os.urandom(1)[0] < 100: a.append(1)", "")["verdict"], "flaky");
     }
 }
 
@@ -122,24 +110,11 @@ fn a_time_out_that_does_not_repeat_is_no_failure() {
 #[test]
 fn line_ends_do_not_matter_but_leading_blanks_and_debug_lines_do() {
     if installed(&["python3"]) {
-        assert_eq!(
-            hunt("print(sum(a), end=' \\r\\n\\r\\n'); sys.exit()", "")["verdict"],
-            "passed"
-        );
+        assert_eq!(hunt("print(sum(a), end=' \\r\\n\\r\\n'); sys.exit()", "")["verdict"], "passed");
         assert_eq!(hunt("print(end=' ')", "")["verdict"], "wrong-answer");
-        assert_eq!(
-            hunt("print(end=' ')", "--compare tokens")["verdict"],
-            "passed"
-        );
-        assert!(
-            hunt("print('n is', n)", "")["notes"]
-                .to_string()
-                .contains("debug")
-        );
-        assert_eq!(
-            hunt("a.append(1e-9)", "--tolerance 1e-6")["verdict"],
-            "passed"
-        );
+        assert_eq!(hunt("print(end=' ')", "--compare tokens")["verdict"], "passed");
+        assert!(hunt("print('n is', n)", "")["notes"].to_string().contains("debug"));
+        assert_eq!(hunt("a.append(1e-9)", "--tolerance 1e-6")["verdict"], "passed");
     }
 }
 
@@ -149,9 +124,7 @@ fn a_long_output_is_shown_around_its_first_difference() {
         let here = Workspace::new();
         here.write("right.py", "for i in range(500): print(i, i)")
             .write("mine.py", "for i in range(500): print(i, i % 300)");
-        let ran = here
-            .run("hunt mine.py --spec 'n | 1 <= n <= 9' --reference right.py")
-            .exits(1);
+        let ran = here.run("hunt mine.py --spec 'n | 1 <= n <= 9' --reference right.py").exits(1);
         assert!(ran.stdout.lines().count() < 40);
         ran.says("line 301, token 2: expected `300`, found `0`");
     }
@@ -170,29 +143,17 @@ fn an_interruption_while_shrinking_keeps_the_best_case_so_far() {
         "if os.path.exists({seen:?}):\n  print(os.getpid(), file=open({signal:?}, 'w'), flush=True)\n  time.sleep(20)\n\
          if n < 8: open({seen:?}, 'w')\nprint(0)"
     );
-    here.write("mine.py", format!("{READ}{mischief}\n"))
-        .write("case.in", "8\n1 2 3 4 5 6 7 8\n");
+    here.write("mine.py", format!("{READ}{mischief}\n")).write("case.in", "8\n1 2 3 4 5 6 7 8\n");
     let mut call = here.command("shrink sum mine.py case.in --no-sandbox --time-limit 200 --json");
-    let child = call
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let child = call.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut solution = String::new();
-    BufReader::new(std::fs::File::open(signal).unwrap())
-        .read_line(&mut solution)
-        .unwrap();
+    BufReader::new(std::fs::File::open(signal).unwrap()).read_line(&mut solution).unwrap();
     here.shell(&format!("kill -INT {}", child.id())).exits(0);
 
-    let result = &Ran::from(child.wait_with_output().unwrap())
-        .exits(130)
-        .results()[0];
+    let result = &Ran::from(child.wait_with_output().unwrap()).exits(130).results()[0];
     let input = result["counterexample"]["input"].as_str().unwrap();
     assert!(input.split_whitespace().count() < 9, "{input}");
-    assert_eq!(
-        here.read(result["counterexample"]["saved"].as_str().unwrap()),
-        input
-    );
+    assert_eq!(here.read(result["counterexample"]["saved"].as_str().unwrap()), input);
     assert!(!std::path::Path::new(&format!("/proc/{}", solution.trim())).exists());
 }
 
@@ -201,15 +162,9 @@ fn a_broken_reference_is_exit_3_with_a_small_input() {
     if !installed(&["python3"]) {
         return;
     }
-    for (flaw, message) in [
-        ("a[99]", "crashed"),
-        ("a.append(os.urandom(1)[0])", "at random"),
-    ] {
+    for (flaw, message) in [("a[99]", "crashed"), ("a.append(os.urandom(1)[0])", "at random")] {
         let here = sum_problem("");
-        here.write(
-            "sum/reference.py",
-            format!("{READ}if n >= 3: {flaw}\nprint(sum(a))\n"),
-        );
+        here.write("sum/reference.py", format!("{READ}if n >= 3: {flaw}\nprint(sum(a))\n"));
         let ran = here
             .run("hunt sum mine.py --cases 300 --seed 1 --limit 'n<=3; a<=2' --json")
             .exits(3)
@@ -223,15 +178,10 @@ fn a_broken_reference_is_exit_3_with_a_small_input() {
 fn a_reference_that_misses_a_sample_or_a_spec_that_refuses_it_stops_the_hunt() {
     if installed(&["python3"]) {
         let here = sum_problem("");
-        here.write("sum/samples/1.in", "2\n1 2\n")
-            .write("sum/samples/1.out", "4\n");
-        here.run("hunt sum mine.py")
-            .exits(3)
-            .says("the reference is wrong on sample");
+        here.write("sum/samples/1.in", "2\n1 2\n").write("sum/samples/1.out", "4\n");
+        here.run("hunt sum mine.py").exits(3).says("the reference is wrong on sample");
         here.write("sum/samples/1.in", "2\n1 200\n");
-        here.run("hunt sum mine.py")
-            .exits(2)
-            .says("does not fit the spec");
+        here.run("hunt sum mine.py").exits(2).says("does not fit the spec");
     }
 }
 
@@ -239,20 +189,13 @@ fn a_reference_that_misses_a_sample_or_a_spec_that_refuses_it_stops_the_hunt() {
 fn a_slow_reference_is_kept_to_small_inputs_while_large_ones_still_show_crashes() {
     if installed(&["python3"]) {
         let here = sum_problem("");
-        here.write(
-            "sum/reference.py",
-            format!("{READ}while n > 25: pass\nprint(sum(a))\n"),
-        );
+        here.write("sum/reference.py", format!("{READ}while n > 25: pass\nprint(sum(a))\n"));
         let passed = here.result("hunt sum mine.py --cases 200 --seed 1");
         assert_eq!(passed["verdict"], "passed");
         assert!(
             passed["sizes"]["max"]["compared"].as_u64() < passed["sizes"]["max"]["run"].as_u64()
         );
-        assert!(
-            passed["notes"]
-                .to_string()
-                .contains("the reference is too slow")
-        );
+        assert!(passed["notes"].to_string().contains("the reference is too slow"));
 
         here.write("mine.py", format!("{READ}assert n < 50\nprint(sum(a))\n"));
         let crashed = here.result("hunt sum mine.py --cases 200 --seed 1");
@@ -269,9 +212,7 @@ fn a_mended_reference_overrules_the_answers_that_it_stored() {
         here.write("sum/reference.py", format!("{READ}print(max(a))\n"));
         here.run("hunt sum mine.py --seed 1").exits(1);
         here.write("sum/reference.py", format!("{READ}print(sum(a))\n"));
-        here.run("corpus replay sum mine.py")
-            .exits(0)
-            .says("contradicts");
+        here.run("corpus replay sum mine.py").exits(0).says("contradicts");
     }
 }
 
@@ -281,30 +222,14 @@ fn a_constant_generator_is_pointed_out_and_without_a_validator_nothing_is_edited
         let here = sum_problem("if n > 2: a.pop()");
         let call = "hunt mine.py --reference sum/reference.py --cases 20 --seed 1 --shrink-time 1 --generator";
         here.write("same.py", "print(2); print(7, 7)");
-        here.run(&format!("{call} same.py"))
-            .exits(0)
-            .says("keeps repeating itself");
+        here.run(&format!("{call} same.py")).exits(0).says("keeps repeating itself");
         here.write(
             "varied.py",
             "import sys\nn = int(sys.argv[1]) % 3 + 4\nprint(n); print(*[7] * n)",
         );
         let result = here.result(&format!("{call} varied.py"));
-        assert!(
-            result["counterexample"]["input"]
-                .as_str()
-                .unwrap()
-                .contains("7 7 7 7")
-        );
-        assert!(
-            result["counterexample"]["saved"]
-                .as_str()
-                .unwrap()
-                .starts_with("varied.corpus/")
-        );
-        assert!(
-            result["notes"]
-                .to_string()
-                .contains("neither a spec nor a validator")
-        );
+        assert!(result["counterexample"]["input"].as_str().unwrap().contains("7 7 7 7"));
+        assert!(result["counterexample"]["saved"].as_str().unwrap().starts_with("varied.corpus/"));
+        assert!(result["notes"].to_string().contains("neither a spec nor a validator"));
     }
 }

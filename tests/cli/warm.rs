@@ -10,10 +10,7 @@ const WENT_COLD: &str = "warm and cold";
 
 /// Also asserts that no warm run differed from its cold one, which would have left a note.
 fn assert_same_warm_and_cold(hazards: &[Hazard], flags: &str) -> Results {
-    let files: Vec<_> = hazards
-        .iter()
-        .map(|(name, source, _)| (*name, source.as_str()))
-        .collect();
+    let files: Vec<_> = hazards.iter().map(|(name, source, _)| (*name, source.as_str())).collect();
     let cold = hunt_files(&files, &format!("{flags} --no-explain --cold --cases 9"));
     let warm = hunt_files(&files, &format!("{flags} --no-explain"));
     for (name, _, verdict) in hazards {
@@ -42,51 +39,14 @@ fn the_fork_server_changes_nothing_for_c_and_cpp() {
     let own_names = r#"int fork, close; int read(void) { scanf("%d", &n); return n; } void write(int x) { printf("%d\n", x); }"#;
     let hazards = [
         ("constructor.cpp", constructor.into(), "passed"),
-        (
-            "atexit.c",
-            c(show, &format!("{read} atexit(show);")),
-            "passed",
-        ),
-        (
-            "statics.c",
-            c(
-                "int runs;",
-                &format!(r#"{read} printf("%d\n", n + runs++);"#),
-            ),
-            "passed",
-        ),
-        (
-            "reopen.c",
-            c(
-                show,
-                r#"fscanf(fopen("/dev/stdin", "r"), "%d", &n); show();"#,
-            ),
-            "passed",
-        ),
+        ("atexit.c", c(show, &format!("{read} atexit(show);")), "passed"),
+        ("statics.c", c("int runs;", &format!(r#"{read} printf("%d\n", n + runs++);"#)), "passed"),
+        ("reopen.c", c(show, r#"fscanf(fopen("/dev/stdin", "r"), "%d", &n); show();"#), "passed"),
         ("names.c", c(own_names, "write(read());"), "passed"),
-        (
-            "scratch.c",
-            c(
-                show,
-                &format!(r#"{read} n += !fopen("mark", "wx"); show();"#),
-            ),
-            "passed",
-        ),
-        (
-            "orphan.c",
-            c(show, &format!(r#"{read} system("sleep 20 &"); show();"#)),
-            "passed",
-        ),
-        (
-            "unflushed.c",
-            c(show, &format!("{read} show(); _Exit(0);")),
-            "wrong-answer",
-        ),
-        (
-            "status.c",
-            c(show, &format!("{read} show(); return n > 4;")),
-            "runtime-error",
-        ),
+        ("scratch.c", c(show, &format!(r#"{read} n += !fopen("mark", "wx"); show();"#)), "passed"),
+        ("orphan.c", c(show, &format!(r#"{read} system("sleep 20 &"); show();"#)), "passed"),
+        ("unflushed.c", c(show, &format!("{read} show(); _Exit(0);")), "wrong-answer"),
+        ("status.c", c(show, &format!("{read} show(); return n > 4;")), "runtime-error"),
     ];
     assert_same_warm_and_cold(&hazards, "");
 }
@@ -98,26 +58,10 @@ fn the_python_host_changes_nothing() {
     }
     let hazards = [
         ("open.py", "print(open(0).read())", "passed"),
-        (
-            "device.py",
-            "open('/dev/stdout', 'w').write(open('/dev/stdin').read())",
-            "passed",
-        ),
-        (
-            "unclosed.py",
-            "out = open(1, 'w')\nout.write(input())",
-            "passed",
-        ),
-        (
-            "atexit.py",
-            "import atexit\natexit.register(print, input())",
-            "passed",
-        ),
-        (
-            "exit.py",
-            "if __name__ == '__main__':\n  print(input())\n  exit(0)\nprint(0)",
-            "passed",
-        ),
+        ("device.py", "open('/dev/stdout', 'w').write(open('/dev/stdin').read())", "passed"),
+        ("unclosed.py", "out = open(1, 'w')\nout.write(input())", "passed"),
+        ("atexit.py", "import atexit\natexit.register(print, input())", "passed"),
+        ("exit.py", "if __name__ == '__main__':\n  print(input())\n  exit(0)\nprint(0)", "passed"),
         (
             "modules.py",
             "import math\nmath.tau += 1\nprint(int(input()) + int(math.tau) - 7)",
@@ -133,16 +77,8 @@ fn the_python_host_changes_nothing() {
             "import threading, time\nthreading.Timer(0.001, print, [input()]).start()",
             "passed",
         ),
-        (
-            "unflushed.py",
-            "import os\nprint(input())\nos._exit(0)",
-            "wrong-answer",
-        ),
-        (
-            "message.py",
-            "print(input())\nraise SystemExit('done')",
-            "runtime-error",
-        ),
+        ("unflushed.py", "import os\nprint(input())\nos._exit(0)", "wrong-answer"),
+        ("message.py", "print(input())\nraise SystemExit('done')", "runtime-error"),
     ];
     assert_same_warm_and_cold(
         &hazards.map(|(name, source, verdict)| (name, source.into(), verdict)),
@@ -201,18 +137,11 @@ fn the_java_host_copes_with_statics_exits_and_closed_streams() {
 #[test]
 fn the_java_host_survives_hangs_and_running_out_of_memory() {
     if installed(&["javac"]) {
-        let hazard = |action| {
-            java(&format!(
-                "int n = read(); if (n > 1) {action} System.out.println(n);"
-            ))
-        };
+        let hazard =
+            |action| java(&format!("int n = read(); if (n > 1) {action} System.out.println(n);"));
         let hazards = [
             ("hang.java", hazard("while (runs == 0) n++;"), "time-limit"),
-            (
-                "hog.java",
-                hazard("n += new long[1 << 30].length;"),
-                "memory-limit",
-            ),
+            ("hog.java", hazard("n += new long[1 << 30].length;"), "memory-limit"),
         ];
         assert_same_warm_and_cold(&hazards, "--time-limit 0.5");
     }
@@ -230,31 +159,19 @@ fn a_program_that_tells_warm_from_cold_gets_its_cold_verdict() {
             format!("Main.class.getClassLoader() {when} ClassLoader.getSystemClassLoader()");
         [
             ("a.c", c("#include <unistd.h>", &sum)),
-            (
-                "a.py",
-                format!("import os\nprint(int(input()) + (os.getsid(0) {when} os.getpid()))"),
-            ),
-            (
-                "a.java",
-                java(&format!("System.out.println(read() + ({loader} ? 1 : 0));")),
-            ),
+            ("a.py", format!("import os\nprint(int(input()) + (os.getsid(0) {when} os.getpid()))")),
+            ("a.java", java(&format!("System.out.println(read() + ({loader} ? 1 : 0));"))),
         ]
     };
     for (when, verdict) in [("!=", "passed"), ("==", "wrong-answer")] {
         let sources = sources(when);
         let results = hunt_files(
-            &sources
-                .each_ref()
-                .map(|(name, source)| (*name, source.as_str())),
+            &sources.each_ref().map(|(name, source)| (*name, source.as_str())),
             "--cases 4 --no-explain",
         );
         for (name, _) in sources {
             results.assert_verdict(name, verdict);
-            assert!(
-                results.notes(name).contains(WENT_COLD),
-                "{:#}",
-                results.of(name)
-            );
+            assert!(results.notes(name).contains(WENT_COLD), "{:#}", results.of(name));
         }
     }
 }

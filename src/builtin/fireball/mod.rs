@@ -20,10 +20,7 @@ pub(super) const PROBLEM: Builtin = Builtin {
         ("4 2 1\n1 1 5 2 2\n1 4 7 1 6\n", "8\n"),
         ("4 2 2\n1 1 5 2 2\n1 4 7 1 6\n", "8\n"),
         ("4 2 3\n1 1 5 2 2\n1 4 7 1 6\n", "0\n"),
-        (
-            "7 5 3\n1 3 5 2 4\n2 3 5 2 6\n5 2 9 1 7\n6 2 1 3 5\n4 4 2 4 2\n",
-            "9\n",
-        ),
+        ("7 5 3\n1 3 5 2 4\n2 3 5 2 6\n5 2 9 1 7\n6 2 1 3 5\n4 4 2 4 2\n", "9\n"),
     ],
     time_limit: Duration::from_secs(1),
     memory_mb: 512,
@@ -63,16 +60,9 @@ fn reference_steps(input: &str) -> u64 {
         total_mass += mass;
         fastest = fastest.max(speed);
     }
-    let most = if count < 2 {
-        count
-    } else {
-        total_mass.min(4 * side * side)
-    };
+    let most = if count < 2 { count } else { total_mass.min(4 * side * side) };
     let balls = std::iter::successors(Some(count), |balls| Some(most.min(2 * balls)));
-    balls
-        .take(rounds)
-        .map(|balls| (balls * fastest + side * side) as u64)
-        .sum()
+    balls.take(rounds).map(|balls| (balls * fastest + side * side) as u64).sum()
 }
 
 fn workload(input: &str) -> usize {

@@ -36,11 +36,7 @@ struct Totals {
 
 impl Totals {
     fn of(ball: Ball) -> Self {
-        Self {
-            sum: ball,
-            count: 1,
-            mixed: false,
-        }
+        Self { sum: ball, count: 1, mixed: false }
     }
 
     fn add(&mut self, ball: Ball) {
@@ -56,12 +52,7 @@ impl Totals {
             balls.extend([self.sum]);
         } else if mass > 0 {
             let directions = [0, 2, 4, 6].map(|straight| straight + usize::from(self.mixed));
-            balls.extend(directions.map(|direction| Ball {
-                mass,
-                speed,
-                direction,
-                ..self.sum
-            }));
+            balls.extend(directions.map(|direction| Ball { mass, speed, direction, ..self.sum }));
         }
     }
 }
@@ -71,13 +62,7 @@ fn read(input: &str) -> (usize, usize, Vec<Ball>) {
     let [side, count, rounds] = numbers.take();
     let balls = (0..count).map(|_| {
         let [row, column, mass, speed, direction] = numbers.take();
-        Ball {
-            row: row - 1,
-            column: column - 1,
-            mass,
-            speed,
-            direction,
-        }
+        Ball { row: row - 1, column: column - 1, mass, speed, direction }
     });
     (side, rounds, balls.collect())
 }
@@ -107,8 +92,7 @@ pub(super) fn map(input: &str) -> String {
     for _ in 0..rounds {
         for mut ball in balls.drain(..) {
             let cell = cells.entry(ball.fly(side));
-            cell.and_modify(|totals| totals.add(ball))
-                .or_insert(Totals::of(ball));
+            cell.and_modify(|totals| totals.add(ball)).or_insert(Totals::of(ball));
         }
         for (_, totals) in cells.drain() {
             totals.release(&mut balls);

@@ -93,20 +93,13 @@ pub(super) fn solve(input: &str) -> String {
             meetings[met] = Ball { load, ..ball };
             met += usize::from((load.count() > 1) & (load.mass() >= 5));
         }
-        quiet_rounds = if alone == balls.len() {
-            quiet_rounds + 1
-        } else {
-            0
-        };
+        quiet_rounds = if alone == balls.len() { quiet_rounds + 1 } else { 0 };
         balls.truncate(alone);
         for &meeting in &meetings[..met] {
             balls.extend(split(meeting, side));
         }
     }
-    format!(
-        "{}\n",
-        balls.iter().map(|ball| ball.load.mass()).sum::<u32>()
-    )
+    format!("{}\n", balls.iter().map(|ball| ball.load.mass()).sum::<u32>())
 }
 
 fn read_ball(numbers: &mut Numbers, side: u8) -> Ball {
@@ -124,10 +117,7 @@ fn split(meeting: Ball, side: u8) -> [Ball; 4] {
     let sum = meeting.load;
     let speed = sum.speed() / sum.count();
     let mixed = (sum.odd_count() != 0) & (sum.odd_count() != sum.count());
-    let part = Ball {
-        load: Load::of_ball(sum.mass() / 5, speed, mixed),
-        ..meeting
-    };
+    let part = Ball { load: Load::of_ball(sum.mass() / 5, speed, mixed), ..meeting };
     let shift = (speed % u32::from(side)) as u8;
     [0, 2, 4, 6].map(|straight| part.heading(straight + usize::from(mixed), shift, side))
 }

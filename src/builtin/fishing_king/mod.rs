@@ -22,10 +22,7 @@ pub(super) const PROBLEM: Builtin = Builtin {
             "22\n",
         ),
         ("100 100 0\n", "0\n"),
-        (
-            "4 5 4\n4 1 3 3 8\n1 3 5 2 9\n2 4 8 4 1\n4 5 0 1 4\n",
-            "22\n",
-        ),
+        ("4 5 4\n4 1 3 3 8\n1 3 5 2 9\n2 4 8 4 1\n4 5 0 1 4\n", "22\n"),
         ("2 2 4\n1 1 1 1 1\n2 2 2 2 2\n1 2 1 2 3\n2 1 2 1 4\n", "4\n"),
     ],
     time_limit: Duration::from_secs(1),

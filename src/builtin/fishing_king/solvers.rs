@@ -22,11 +22,8 @@ type Swim = fn(usize, bool, usize, usize) -> (usize, bool);
 
 impl Shark {
     fn swim(&mut self, rows: usize, columns: usize, swim: Swim) {
-        let (position, length) = if self.vertical {
-            (&mut self.row, rows)
-        } else {
-            (&mut self.column, columns)
-        };
+        let (position, length) =
+            if self.vertical { (&mut self.row, rows) } else { (&mut self.column, columns) };
         (*position, self.forward) = swim(*position, self.forward, self.speed, length - 1);
     }
 }
@@ -64,11 +61,7 @@ fn step_through_remainder(
 fn add_on_cycle(position: usize, forward: bool, speed: usize, last: usize) -> (usize, bool) {
     let cycle = 2 * last;
     let phase = (if forward { position } else { cycle - position } + speed) % cycle;
-    if phase < last {
-        (phase, true)
-    } else {
-        (cycle - phase, false)
-    }
+    if phase < last { (phase, true) } else { (cycle - phase, false) }
 }
 
 pub(super) fn modulo(input: &str) -> String {

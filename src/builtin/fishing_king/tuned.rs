@@ -32,11 +32,8 @@ struct Claim {
 pub(super) fn solve(input: &str) -> String {
     let mut numbers = Numbers::of(input);
     let [rows, columns, count] = numbers.take();
-    let mut sharks = largest_first(
-        (0..count)
-            .map(|_| read_shark(&mut numbers, rows, columns))
-            .collect(),
-    );
+    let mut sharks =
+        largest_first((0..count).map(|_| read_shark(&mut numbers, rows, columns)).collect());
 
     // Cells are numbered column by column, so that the angler looks at adjacent ones.
     let mut fold = [0; 2 * SIDEWAYS as usize];
@@ -51,10 +48,7 @@ pub(super) fn solve(input: &str) -> String {
 
     let mut claims = vec![Claim::default(); rows * columns];
     for (index, shark) in sharks.iter().enumerate() {
-        claims[cell(shark)] = Claim {
-            round: 1,
-            shark: index as u16,
-        };
+        claims[cell(shark)] = Claim { round: 1, shark: index as u16 };
     }
     let mut caught = 0;
     for angler in 0..columns {
@@ -73,10 +67,7 @@ pub(super) fn solve(input: &str) -> String {
             shark.phase -= shark.cycle * u16::from(shark.phase >= shark.end);
             let claim = &mut claims[cell(&shark)];
             if claim.round <= round {
-                *claim = Claim {
-                    round: round + 1,
-                    shark: alive as u16,
-                };
+                *claim = Claim { round: round + 1, shark: alive as u16 };
                 sharks[alive] = shark;
                 alive += 1;
             }
@@ -96,14 +87,7 @@ fn read_shark(numbers: &mut Numbers, rows: usize, columns: usize) -> Shark {
     let cycle = 2 * (length as u16 - 1);
     let forward = matches!(direction, 2 | 3) || position == 0;
     let phase = first + if forward { position } else { cycle - position };
-    Shark {
-        phase,
-        step: speed % cycle,
-        end: first + cycle,
-        cycle,
-        lane,
-        size,
-    }
+    Shark { phase, step: speed % cycle, end: first + cycle, cycle, lane, size }
 }
 
 fn largest_first(mut sharks: Vec<Shark>) -> Vec<Shark> {
@@ -117,11 +101,6 @@ fn largest_first(mut sharks: Vec<Shark>) -> Vec<Shark> {
         by_size[usize::from(shark.size)] = index as u16;
     }
     let mut sorted = Vec::with_capacity(sharks.len());
-    sorted.extend(
-        by_size
-            .iter()
-            .rev()
-            .filter_map(|&index| sharks.get(usize::from(index))),
-    );
+    sorted.extend(by_size.iter().rev().filter_map(|&index| sharks.get(usize::from(index))));
     sorted
 }

@@ -70,25 +70,17 @@ impl Rules {
 }
 
 fn crash_if(condition: bool, message: &str) -> Result<(), Mishap> {
-    if condition {
-        Err(Mishap::Crash(message.to_owned()))
-    } else {
-        Ok(())
-    }
+    if condition { Err(Mishap::Crash(message.to_owned())) } else { Ok(()) }
 }
 
 /// Both inputs are a line of three numbers and then lines of five.
 fn read(input: &str) -> ([i32; 3], impl Iterator<Item = [i32; 5]>) {
-    let mut numbers = input.split_ascii_whitespace().map(|word| {
-        word.bytes()
-            .fold(0, |value, digit| value * 10 + i32::from(digit & 0xf))
-    });
+    let mut numbers = input
+        .split_ascii_whitespace()
+        .map(|word| word.bytes().fold(0, |value, digit| value * 10 + i32::from(digit & 0xf)));
     let mut next = move || numbers.next().unwrap_or(0);
     let head = std::array::from_fn(|_| next());
-    (
-        head,
-        std::iter::repeat_with(move || std::array::from_fn(|_| next())),
-    )
+    (head, std::iter::repeat_with(move || std::array::from_fn(|_| next())))
 }
 
 /// The number whose digits are those of `left` and then those of `right`.

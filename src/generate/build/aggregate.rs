@@ -33,16 +33,12 @@ impl Builder<'_> {
                 && domain.nearest(actual) != actual
                 && self.random.one_in(2);
             let wish = if !self.given && (on_limit || is_off) {
-                self.random
-                    .pick(&[Draw::Limits, Draw::Uniform])
-                    .draw(self.random, domain, 0)
+                self.random.pick(&[Draw::Limits, Draw::Uniform]).draw(self.random, domain, 0)
             } else {
                 actual
             };
-            let Some(target) = self
-                .chooser
-                .fit(&self.table, wish)
-                .filter(|&target| target != actual)
+            let Some(target) =
+                self.chooser.fit(&self.table, wish).filter(|&target| target != actual)
             else {
                 continue;
             };
@@ -84,15 +80,11 @@ impl Builder<'_> {
         }
         for row in 0..self.table.cells(var) {
             let wanted = self.chooser.visit(&self.table, var, row).low();
-            let members = self.rows_of(
-                column,
-                aggregate.group,
-                self.chooser.cursor.row(aggregate.group),
-            );
+            let members =
+                self.rows_of(column, aggregate.group, self.chooser.cursor.row(aggregate.group));
             if self.table.get(var, row) < wanted && !members.is_empty() {
-                let value = self
-                    .table
-                    .get(column, members.start + self.random.index(members.len()));
+                let value =
+                    self.table.get(column, members.start + self.random.index(members.len()));
                 self.table.set(sought, row, value);
             }
         }
@@ -105,11 +97,7 @@ impl Builder<'_> {
             if times.low > 1 { times.low } else { times.high }.clamp(1, u32::MAX.into()) as usize;
         for group_row in 0..self.table.len(group) {
             let rows = self.rows_of(column, group, group_row);
-            if self
-                .table
-                .values(var, rows.clone())
-                .all(|count| times.contains(count))
-            {
+            if self.table.values(var, rows.clone()).all(|count| times.contains(count)) {
                 continue;
             }
             let domain = self.chooser.visit(&self.table, column, rows.start);
@@ -122,9 +110,7 @@ impl Builder<'_> {
                     .rank(self.table.get(column, equal[0]))
                     .max(previous + 1)
                     .min(domain.size() - (values - at) as i128);
-                equal
-                    .iter()
-                    .for_each(|&row| self.table.set(column, row, domain.nth(previous)));
+                equal.iter().for_each(|&row| self.table.set(column, row, domain.nth(previous)));
             }
         }
     }
@@ -133,22 +119,15 @@ impl Builder<'_> {
     pub(super) fn reserve_for_sums(&mut self, column: VarId) {
         let model = self.model;
         for (var, about) in model.vars.iter().enumerate() {
-            let Some(aggregate) = about
-                .aggregate()
-                .filter(|aggregate| aggregate.fold == Fold::Sum && !self.given)
+            let Some(aggregate) =
+                about.aggregate().filter(|aggregate| aggregate.fold == Fold::Sum && !self.given)
             else {
                 continue;
             };
             let is_early = model.vars[column].scope == aggregate.over
                 && aggregate.argument.vars().contains(&column)
-                && self
-                    .last_column(aggregate)
-                    .is_some_and(|last| !self.precedes(last, column));
-            for row in 0..if is_early {
-                self.table.len(aggregate.group)
-            } else {
-                0
-            } {
+                && self.last_column(aggregate).is_some_and(|last| !self.precedes(last, column));
+            for row in 0..if is_early { self.table.len(aggregate.group) } else { 0 } {
                 let rows = self.rows_of(column, aggregate.group, row);
                 let is_thin = rows.len() == 1 && self.random.one_in(2);
                 if !is_thin
@@ -179,9 +158,7 @@ impl Builder<'_> {
 
     fn sum(&mut self, column: VarId, argument: &Expr, rows: Range<usize>) -> i128 {
         rows.fold(0, |sum: i128, row| {
-            self.chooser
-                .cursor
-                .seek(&self.table, self.model.vars[column].scope, row);
+            self.chooser.cursor.seek(&self.table, self.model.vars[column].scope, row);
             sum.saturating_add(self.share(column, argument, self.table.get(column, row)))
         })
     }
@@ -220,11 +197,7 @@ impl Builder<'_> {
                 turns.sort_by_key(|&row| {
                     (
                         self.table.get(column, row as usize),
-                        if order.is_some_and(|cmp| cmp.holds(1, 0)) {
-                            !row
-                        } else {
-                            row
-                        },
+                        if order.is_some_and(|cmp| cmp.holds(1, 0)) { !row } else { row },
                     )
                 });
                 if !lowering {
@@ -290,11 +263,7 @@ impl Builder<'_> {
         }
         while over.abs_diff(under) > 1 {
             let middle = over.midpoint(under);
-            if is_over(middle) {
-                over = middle
-            } else {
-                under = middle
-            }
+            if is_over(middle) { over = middle } else { under = middle }
         }
         under
     }
@@ -315,11 +284,9 @@ impl Builder<'_> {
                 self.precedes(other, var) && about.scope == model.vars[var].scope
             })
             .filter_map(|(_, about)| match about.aggregate()? {
-                Aggregate {
-                    fold: Fold::Count(value),
-                    argument,
-                    ..
-                } if *argument == Expr::Var(column) => {
+                Aggregate { fold: Fold::Count(value), argument, .. }
+                    if *argument == Expr::Var(column) =>
+                {
                     self.chooser.cursor.value(&self.table, value).ok()
                 }
                 _ => None,
@@ -328,27 +295,18 @@ impl Builder<'_> {
         let adding = change > 0;
         let may_change = |this: &Self, row| {
             let value = this.table.get(column, row);
-            (if adding {
-                !settled.contains(&value)
-            } else {
-                value == sought
-            }) && !this.pinned.contains(&(column, row))
+            (if adding { !settled.contains(&value) } else { value == sought })
+                && !this.pinned.contains(&(column, row))
         };
-        let mut cells: Vec<u32> = rows
-            .clone()
-            .filter(|&row| may_change(self, row))
-            .map(|row| row as u32)
-            .collect();
+        let mut cells: Vec<u32> =
+            rows.clone().filter(|&row| may_change(self, row)).map(|row| row as u32).collect();
         self.random.shuffle(&mut cells);
         for row in cells.into_iter().map(|row| row as usize) {
             if change == 0 || (change > 0) != adding {
                 break;
             }
-            let replacement = if adding {
-                Some(sought)
-            } else {
-                self.other_value(column, row, &rows, &settled)
-            };
+            let replacement =
+                if adding { Some(sought) } else { self.other_value(column, row, &rows, &settled) };
             if let Some(value) = replacement
                 .filter(|&value| may_change(self, row) && self.allows(column, row, value))
             {
@@ -365,30 +323,18 @@ impl Builder<'_> {
         rows: &Range<usize>,
         settled: &[i128],
     ) -> Option<i128> {
-        let like = self
-            .table
-            .get(column, rows.start + self.random.index(rows.len()));
+        let like = self.table.get(column, rows.start + self.random.index(rows.len()));
         let domain = self.chooser.visit(&self.table, column, row);
-        let letters = self
-            .model
-            .alphabet(column)
-            .iter()
-            .map(|&letter| letter as i128);
+        let letters = self.model.alphabet(column).iter().map(|&letter| letter as i128);
         let numbers = (0..=settled.len() as i128)
             .map(|rank| domain.nth(rank))
             .filter(|_| self.model.alphabet(column).is_empty());
-        [like]
-            .into_iter()
-            .chain(letters)
-            .chain(numbers)
-            .find(|value| !settled.contains(value))
+        [like].into_iter().chain(letters).chain(numbers).find(|value| !settled.contains(value))
     }
 
     /// Makes `target` the most extreme value, where `beyond` says which way is more extreme.
     fn adjust_extreme(&mut self, column: VarId, rows: Range<usize>, target: i128, beyond: Cmp) {
-        let nearest = rows
-            .clone()
-            .min_by_key(|&row| self.table.get(column, row).abs_diff(target));
+        let nearest = rows.clone().min_by_key(|&row| self.table.get(column, row).abs_diff(target));
         for row in rows {
             if Some(row) == nearest || beyond.holds(self.table.get(column, row), target) {
                 self.table.set(column, row, target);

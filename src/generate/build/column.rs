@@ -27,10 +27,7 @@ impl Builder<'_> {
         let mut dead_ends = 0;
         for group_row in 0..self.table.len(group) {
             let rows = self.rows_of(var, group, group_row);
-            let is_fresh = self
-                .table
-                .values(var, rows.clone())
-                .all(|value| value == BLANK);
+            let is_fresh = self.table.values(var, rows.clone()).all(|value| value == BLANK);
             let before = dead_ends;
             self.fill_group(var, group, rows.clone(), &mut dead_ends);
             // Early picks can leave a later row no value, as in a permutation with no fixed point. Among
@@ -51,16 +48,8 @@ impl Builder<'_> {
             .order_of(var)
             .filter(|_| self.model.vars[var].text().is_none())
             .map(|(cmp, _)| cmp);
-        let blanks = self
-            .table
-            .values(var, rows.clone())
-            .filter(|&value| value == BLANK)
-            .count();
-        let style = if blanks > 0 {
-            self.style(var, rows.start)
-        } else {
-            Draw::Lowest(1).into()
-        };
+        let blanks = self.table.values(var, rows.clone()).filter(|&value| value == BLANK).count();
+        let style = if blanks > 0 { self.style(var, rows.start) } else { Draw::Lowest(1).into() };
         let apart =
             blanks > 0 && blanks == rows.len() && self.wish_ahead(var, group, rows.clone(), &style);
         if let Some(cmp) = order {
@@ -75,11 +64,8 @@ impl Builder<'_> {
             if let Some(cmp) = order.filter(|_| row > rows.start) {
                 wish = after(domain, self.table.get(var, row - 1), cmp, wish);
             }
-            let fitted = if *dead_ends < DEAD_ENDS {
-                self.chooser.fit(&self.table, wish)
-            } else {
-                None
-            };
+            let fitted =
+                if *dead_ends < DEAD_ENDS { self.chooser.fit(&self.table, wish) } else { None };
             let wish = fitted.unwrap_or_else(|| self.chooser.domain().nearest(wish));
             let claimed = if apart || self.taken.group().is_none() {
                 Some(wish)
@@ -124,18 +110,10 @@ impl Builder<'_> {
                 && about.rank < model.vars[var].rank
                 && model.is_within(model.vars[var].scope, about.scope)
         });
-        let chosen = if at_random {
-            self.random.index(sizes.clone().count())
-        } else {
-            0
-        };
-        sizes.nth(chosen).map(|(size, _)| {
-            self.chooser
-                .cursor
-                .get(&self.table, size)
-                .abs()
-                .min(1 << 64)
-        })
+        let chosen = if at_random { self.random.index(sizes.clone().count()) } else { 0 };
+        sizes
+            .nth(chosen)
+            .map(|(size, _)| self.chooser.cursor.get(&self.table, size).abs().min(1 << 64))
     }
 
     /// A style for the values of `var` that start at this row.
@@ -144,10 +122,7 @@ impl Builder<'_> {
         let size = self.some_size(var, !matches!(self.brief.mood, Mood::Multiples { .. }));
         let (model, domain) = (self.model, self.chooser.domain());
         let about = &model.vars[var];
-        let arranged = |arrangement| Style {
-            arrangement,
-            ..Draw::Uniform.into()
-        };
+        let arranged = |arrangement| Style { arrangement, ..Draw::Uniform.into() };
         let bounds_another = || {
             model.scopes[about.scope]
                 .vars
@@ -183,11 +158,7 @@ impl Builder<'_> {
             Some(Aim::High) => Draw::Highest(1),
             _ => return style,
         };
-        Style {
-            usual: end,
-            rare: Some((style.usual, self.random.pick(&[2, 2, 3, 8]))),
-            ..style
-        }
+        Style { usual: end, rare: Some((style.usual, self.random.pick(&[2, 2, 3, 8]))), ..style }
     }
 
     /// Makes the wishes that depend on each other or on other columns. True if they are distinct already.
@@ -199,14 +170,7 @@ impl Builder<'_> {
         style: &Style,
     ) -> bool {
         if let Some(ends) = self.chained_with(var) {
-            self.wish_for_pool(
-                &ends,
-                rows,
-                &Style {
-                    arrangement: Arrangement::Rising,
-                    ..*style
-                },
-            );
+            self.wish_for_pool(&ends, rows, &Style { arrangement: Arrangement::Rising, ..*style });
             return false;
         }
         if let Some(pool) = self.taken.pool() {
@@ -219,12 +183,7 @@ impl Builder<'_> {
             && same_domain
             && self.chooser.is_exact();
         if alone || style.arrangement != Arrangement::AsDrawn && same_domain {
-            self.put_in_order(
-                var,
-                rows.clone(),
-                style,
-                if alone { Cmp::Lt } else { Cmp::Le },
-            );
+            self.put_in_order(var, rows.clone(), style, if alone { Cmp::Lt } else { Cmp::Le });
             match style.arrangement {
                 Arrangement::Rising => {}
                 Arrangement::Falling => self.table.reverse(var, rows),
@@ -246,8 +205,7 @@ impl Builder<'_> {
             return self.table.swap(var, a, b);
         }
         for (before, row) in rows.clone().enumerate() {
-            self.table
-                .swap(var, row, rows.start + self.random.index(before + 1));
+            self.table.swap(var, row, rows.start + self.random.index(before + 1));
         }
     }
 
@@ -274,11 +232,8 @@ impl Builder<'_> {
         };
         for row in rows.filter(|_| !near.is_empty()) {
             if !self.random.one_in(4) {
-                let value = self
-                    .table
-                    .get(source, near.start + self.random.index(near.len()));
-                self.table
-                    .set(var, row, value + self.random.pick(&[0, 0, 0, 0, 1, -1]));
+                let value = self.table.get(source, near.start + self.random.index(near.len()));
+                self.table.set(var, row, value + self.random.pick(&[0, 0, 0, 0, 1, -1]));
             }
         }
     }
@@ -292,9 +247,7 @@ impl Builder<'_> {
         if self.model.systems[var].varies == self.model.vars[var].scope
             && self.model.systems[var].completes().is_empty()
         {
-            let hulls = rows
-                .clone()
-                .map(|row| self.chooser.visit(&self.table, var, row).hull());
+            let hulls = rows.clone().map(|row| self.chooser.visit(&self.table, var, row).hull());
             domain = Domain::new(hulls.fold(domain.hull(), |all, one| all.hull(one)));
         }
         for row in rows.clone() {
@@ -322,11 +275,7 @@ impl Builder<'_> {
             .map(|cmp| cmp.holds(0, 1));
         let spare = pool
             .iter()
-            .map(|&var| {
-                self.model.bounds[var]
-                    .low
-                    .abs_diff(self.model.bounds[pool[0]].low)
-            })
+            .map(|&var| self.model.bounds[var].low.abs_diff(self.model.bounds[pool[0]].low))
             .max()
             .unwrap_or(0);
         match rising {
@@ -335,15 +284,12 @@ impl Builder<'_> {
             None => {}
         }
         let (domain, count) = (Domain::new(range), rows.len() * pool.len());
-        let mut values: Vec<i128> = (0..count)
-            .map(|at| range.clamp(style.draw(self.random, &domain, at)))
-            .collect();
+        let mut values: Vec<i128> =
+            (0..count).map(|at| range.clamp(style.draw(self.random, &domain, at))).collect();
         values.sort_unstable();
         let mut previous = range.low - 1;
         for (at, value) in values.iter_mut().enumerate() {
-            previous = (*value)
-                .max(previous + 1)
-                .min(range.high - (count - 1 - at) as i128);
+            previous = (*value).max(previous + 1).min(range.high - (count - 1 - at) as i128);
             *value = previous;
         }
         if style.arrangement == Arrangement::AsDrawn {
@@ -353,9 +299,7 @@ impl Builder<'_> {
             if let Some(rising) = rising {
                 hand.sort_unstable_by_key(|&value| if rising { value } else { -value });
             }
-            pool.iter()
-                .zip(hand)
-                .for_each(|(&var, value)| self.table.set(var, row, *value));
+            pool.iter().zip(hand).for_each(|(&var, value)| self.table.set(var, row, *value));
         }
     }
 }
@@ -364,10 +308,8 @@ impl Builder<'_> {
 fn spread(table: &mut Table, var: VarId, rows: Range<usize>, domain: &Domain) {
     let (size, mut previous) = (domain.size(), -1);
     for row in rows.clone() {
-        previous = domain
-            .rank(table.get(var, row))
-            .max(previous + 1)
-            .min(size - (rows.end - row) as i128);
+        previous =
+            domain.rank(table.get(var, row)).max(previous + 1).min(size - (rows.end - row) as i128);
         table.set(var, row, domain.nth(previous));
     }
 }
@@ -379,9 +321,5 @@ fn after(domain: &Domain, previous: i128, cmp: Cmp, wish: i128) -> i128 {
         return wish;
     }
     let (rank, onward) = (domain.rank(previous), if cmp.holds(0, 1) { 1 } else { -1 });
-    domain.nth(if cmp.holds(previous, domain.nth(rank)) {
-        rank
-    } else {
-        rank + onward
-    })
+    domain.nth(if cmp.holds(previous, domain.nth(rank)) { rank } else { rank + onward })
 }

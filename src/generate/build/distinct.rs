@@ -21,9 +21,7 @@ impl Hasher for Premixed {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes
-            .iter()
-            .fold(self.0, |hash, &byte| mix(hash, byte.into()));
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| mix(hash, byte.into()));
     }
 
     fn write_u64(&mut self, hash: u64) {
@@ -81,14 +79,13 @@ impl<'m> Taken<'m> {
             let Shape::Distinct(all) = &about.shape else {
                 continue;
             };
-            self.keys
-                .extend(all.iter().filter(|own| own.contains(&var)).map(|own| Key {
-                    structure,
-                    group: about.group,
-                    all,
-                    own,
-                    prefix: 0,
-                }));
+            self.keys.extend(all.iter().filter(|own| own.contains(&var)).map(|own| Key {
+                structure,
+                group: about.group,
+                all,
+                own,
+                prefix: 0,
+            }));
         }
         if !self.pooling {
             self.uses.clear();
@@ -117,12 +114,8 @@ impl<'m> Taken<'m> {
 
     /// The columns of `distinct a, b`, if this is the first and all are numbers of the same rows and bounds.
     pub fn pool(&self) -> Option<Vec<VarId>> {
-        let (model, key) = (
-            self.model,
-            self.keys
-                .iter()
-                .find(|key| key.all.len() > 1 && key.own.len() == 1)?,
-        );
+        let (model, key) =
+            (self.model, self.keys.iter().find(|key| key.all.len() > 1 && key.own.len() == 1)?);
         let mut pool = key.all.concat();
         pool.sort_by_key(|&var| model.vars[var].rank);
         let (own, bounds) = (&model.vars[self.var], model.bounds[self.var]);
@@ -148,11 +141,7 @@ impl<'m> Taken<'m> {
         };
         let rank = model.vars[self.var].rank;
         let mut room = strings(self.var, value).unwrap_or(1);
-        for &later in self.keys[key]
-            .own
-            .iter()
-            .filter(|&&other| model.vars[other].rank > rank)
-        {
+        for &later in self.keys[key].own.iter().filter(|&&other| model.vars[other].rank > rank) {
             let follows = model.systems[later].follows();
             let values = strings(later, model.bounds[later].high).unwrap_or_else(|| {
                 if follows.iter().any(|&other| model.vars[other].rank > rank)
@@ -182,14 +171,11 @@ impl<'m> Taken<'m> {
     ) -> Option<i128> {
         let model = self.model;
         for key in &mut self.keys {
-            let earlier = key
-                .own
-                .iter()
-                .filter(|&&other| model.vars[other].rank < model.vars[self.var].rank);
+            let earlier =
+                key.own.iter().filter(|&&other| model.vars[other].rank < model.vars[self.var].rank);
             let start = (key.structure as u64) << 32 | chooser.cursor.row(key.group) as u64;
-            key.prefix = earlier.fold(mix(0, start.into()), |hash, &other| {
-                model.stir(table, hash, other, row)
-            });
+            key.prefix = earlier
+                .fold(mix(0, start.into()), |hash, &other| model.stir(table, hash, other, row));
         }
         let value = if self.full(table, row, wish).is_none() {
             wish
@@ -213,11 +199,7 @@ impl<'m> Taken<'m> {
         let (size, start) = (domain.size(), domain.rank(wish));
         let (mut moved, mut refusals, mut fallback) = (0, 0, None);
         while moved < size && refusals < REFUSALS {
-            let rank = if start + moved < size {
-                start + moved
-            } else {
-                start + moved - size
-            };
+            let rank = if start + moved < size { start + moved } else { start + moved - size };
             let value = domain.nth(rank);
             // Pointers lead only past values that are full for the first key, and never round the end.
             match self.full(table, row, value) {

@@ -70,15 +70,12 @@ impl Builder<'_> {
         let relation = self.model.relation(from, to);
         for group_row in 0..self.table.len(structure.group) {
             let rows = self.rows_of(var, structure.group, group_row);
-            let has_blank = graph.ends.iter().any(|&end| {
-                self.table
-                    .values(end, rows.clone())
-                    .any(|value| value == BLANK)
-            });
+            let has_blank = graph
+                .ends
+                .iter()
+                .any(|&end| self.table.values(end, rows.clone()).any(|value| value == BLANK));
             if has_blank || self.brief.redraw && !self.holds(structure, group_row) {
-                self.chooser
-                    .cursor
-                    .seek(&self.table, structure.group, group_row);
+                self.chooser.cursor.seek(&self.table, structure.group, group_row);
                 self.draw_graph(graph, relation, rows.clone());
             }
             for row in rows {
@@ -141,14 +138,9 @@ impl Builder<'_> {
 
     /// `count` different labels: in order, backwards or shuffled.
     fn labels(&mut self, range: Interval, count: usize) -> Vec<i128> {
-        let gap = if self.random.one_in(3) {
-            1
-        } else {
-            range.width() / count as i128
-        };
-        let mut labels: Vec<i128> = (0..count as i128)
-            .map(|at| range.low + at * gap + self.random.below(gap))
-            .collect();
+        let gap = if self.random.one_in(3) { 1 } else { range.width() / count as i128 };
+        let mut labels: Vec<i128> =
+            (0..count as i128).map(|at| range.low + at * gap + self.random.below(gap)).collect();
         labels[count - 1] = range.high;
         match (self.brief.mood, self.random.index(8)) {
             (Mood::Falling, _) | (Mood::Varied, 0) => labels.reverse(),
@@ -172,11 +164,7 @@ impl Builder<'_> {
         labels.retain(|&label| label != start && label != goal);
         labels.truncate(count - 2);
         labels.sort_by_key(|label| !may_pass(label));
-        let most = labels
-            .iter()
-            .filter(|label| may_pass(label))
-            .count()
-            .min(edges - 1);
+        let most = labels.iter().filter(|label| may_pass(label)).count().min(edges - 1);
         let stops = if self.random.one_in(4) {
             most
         } else {
@@ -217,10 +205,7 @@ impl Builder<'_> {
         for child in first_child..plan.vertices {
             let (left, wanted) = (plan.vertices - child, plan.edges - edges.len());
             if wanted > 0 && (spanning || self.random.index(left) < wanted) {
-                edges.push((
-                    shape.parent(self.random, child, plan.vertices) as u32,
-                    child as u32,
-                ));
+                edges.push((shape.parent(self.random, child, plan.vertices) as u32, child as u32));
             }
         }
     }
@@ -235,17 +220,10 @@ impl Builder<'_> {
         let fewest = (2..plan.vertices)
             .find(|&vertices| pairs(vertices) >= plan.edges)
             .unwrap_or(plan.vertices);
-        let among = if self.random.one_in(4) {
-            fewest
-        } else {
-            plan.vertices
-        };
+        let among = if self.random.one_in(4) { fewest } else { plan.vertices };
         let key = |(a, b): Edge| mix(0, i128::from(a) << 32 | i128::from(b));
-        let mut seen: HashSet<u64, BuildHasherDefault<Premixed>> = edges
-            .iter()
-            .filter(|_| plan.simple)
-            .map(|&edge| key(edge))
-            .collect();
+        let mut seen: HashSet<u64, BuildHasherDefault<Premixed>> =
+            edges.iter().filter(|_| plan.simple).map(|&edge| key(edge)).collect();
         if plan.simple && plan.edges * 2 > pairs(among) {
             let all = (0..among as u32).flat_map(|a| (0..among as u32).map(move |b| (a, b)));
             let mut rest: Vec<Edge> = all
@@ -266,11 +244,8 @@ impl Builder<'_> {
                 1 if misses < 2 => self.random.index(among.min(2)),
                 _ => self.random.index(among),
             };
-            let edge = if plan.both_ways || a < b {
-                (a as u32, b as u32)
-            } else {
-                (b as u32, a as u32)
-            };
+            let edge =
+                if plan.both_ways || a < b { (a as u32, b as u32) } else { (b as u32, a as u32) };
             let fresh = (a != b || plan.loops) && (!plan.simple || seen.insert(key(edge)));
             misses = if fresh { 0 } else { misses + 1 };
             edges.extend(fresh.then_some(edge));

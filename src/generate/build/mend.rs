@@ -17,15 +17,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn keep_symmetry(&mut self, var: VarId) {
-        for row in 0..if self.is_symmetric(var) {
-            self.table.cells(var)
-        } else {
-            0
-        } {
-            if let Some(twin) = self
-                .model
-                .mirror(&self.table, var, row)
-                .filter(|&twin| twin < row)
+        for row in 0..if self.is_symmetric(var) { self.table.cells(var) } else { 0 } {
+            if let Some(twin) = self.model.mirror(&self.table, var, row).filter(|&twin| twin < row)
             {
                 self.table.set(var, row, self.table.get(var, twin));
             }
@@ -47,11 +40,7 @@ impl Builder<'_> {
     /// Whether a cell's own rules allow a value. Moves the cursor there.
     pub(super) fn allows(&mut self, var: VarId, row: usize, value: i128) -> bool {
         if matches!(self.model.vars[var].kind, Kind::Letter(_)) {
-            return self
-                .model
-                .alphabet(var)
-                .iter()
-                .any(|&letter| letter as i128 == value);
+            return self.model.alphabet(var).iter().any(|&letter| letter as i128 == value);
         }
         self.chooser.visit(&self.table, var, row).nearest(value) == value
             && self.chooser.accepts(&self.table, value)
@@ -60,11 +49,7 @@ impl Builder<'_> {
     /// Goes through the rules with subscripts that `var` is the last to complete, such as `g[i][i] == 0`.
     pub(super) fn mend_subscripts(&mut self, var: VarId) -> Result<(), Violation> {
         let model = self.model;
-        for rule in model.systems[var]
-            .completes()
-            .iter()
-            .map(|&rule| &model.rules[rule])
-        {
+        for rule in model.systems[var].completes().iter().map(|&rule| &model.rules[rule]) {
             self.open(rule.scope)?;
             let subscripts = rule.cond.subscripts();
             let counted: Vec<_> = subscripts
@@ -112,12 +97,8 @@ impl Builder<'_> {
     /// Tries the values that the rule mentions and their neighbours, and then the cell's own limits.
     fn mend_cell(&mut self, rule: &Rule, var: VarId, cell: usize, swaps: &mut usize) -> bool {
         let (cursor, old) = (self.chooser.cursor.clone(), self.table.get(var, cell));
-        let mut values: Vec<i128> = self
-            .model
-            .alphabet(var)
-            .iter()
-            .map(|&letter| letter as i128)
-            .collect();
+        let mut values: Vec<i128> =
+            self.model.alphabet(var).iter().map(|&letter| letter as i128).collect();
         if values.is_empty() {
             let around = |value: i128| [value, value.saturating_add(1), value.saturating_sub(1)];
             for side in rule.cond.sides() {
@@ -142,8 +123,7 @@ impl Builder<'_> {
                 let twin = self
                     .rows_of(var, group, self.chooser.cursor.row(group))
                     .find(|&row| self.table.get(var, row) == value);
-                twin.into_iter()
-                    .for_each(|twin| self.table.set(var, twin, old));
+                twin.into_iter().for_each(|twin| self.table.set(var, twin, old));
             }
             self.set_with_mirror(var, cell, value);
             return true;

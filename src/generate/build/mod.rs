@@ -43,10 +43,7 @@ pub(super) fn build(
     random: &mut Random,
     given: Option<Table>,
 ) -> (Result<Table, Violation>, usize) {
-    let (given, table) = (
-        given.is_some(),
-        given.unwrap_or_else(|| Table::blank(model)),
-    );
+    let (given, table) = (given.is_some(), given.unwrap_or_else(|| Table::blank(model)));
     let mut chooser = Chooser::new(model);
     chooser.hopes = brief.hopes(model);
     let mut builder = Builder {
@@ -61,13 +58,8 @@ pub(super) fn build(
         pinned: HashSet::new(),
     };
     let outcome = builder.fill();
-    let cells: usize = (0..model.vars.len())
-        .map(|var| builder.table.cells(var))
-        .sum();
-    (
-        outcome.map(|()| builder.table),
-        cells + 10 * builder.chooser.effort(),
-    )
+    let cells: usize = (0..model.vars.len()).map(|var| builder.table.cells(var)).sum();
+    (outcome.map(|()| builder.table), cells + 10 * builder.chooser.effort())
 }
 
 impl<'a> Builder<'a> {
@@ -118,8 +110,7 @@ impl<'a> Builder<'a> {
     }
 
     fn rows_of(&self, var: VarId, group: ScopeId, group_row: usize) -> Range<usize> {
-        self.table
-            .rows_within(self.model, self.model.vars[var].scope, group, group_row)
+        self.table.rows_within(self.model, self.model.vars[var].scope, group, group_row)
     }
 
     /// The first structure that `pick` makes something of.
@@ -128,12 +119,8 @@ impl<'a> Builder<'a> {
     }
 
     fn holds(&mut self, structure: &Structure, group_row: usize) -> bool {
-        self.chooser
-            .cursor
-            .seek(&self.table, structure.group, group_row);
-        self.model
-            .check_structure(&self.table, &self.chooser.cursor, structure)
-            .is_ok()
+        self.chooser.cursor.seek(&self.table, structure.group, group_row);
+        self.model.check_structure(&self.table, &self.chooser.cursor, structure).is_ok()
     }
 
     /// Whether `other` has its values by the time that `var` does.

@@ -10,17 +10,11 @@ impl Builder<'_> {
         let about = &self.model.vars[var];
         let count = self.table.len(about.scope);
         // An `until` block may be empty when read, but few statements mean to allow that.
-        let least = if matches!(about.kind, Kind::Tally) {
-            1
-        } else {
-            BLANK
-        };
+        let least = if matches!(about.kind, Kind::Tally) { 1 } else { BLANK };
         let chosen = self.random.index(count);
         // Equal sizes, and one huge case among tiny ones, are shapes of their own.
-        let (all_alike, one_huge) = (
-            count > 1 && self.random.one_in(6),
-            count > 1 && self.random.one_in(4),
-        );
+        let (all_alike, one_huge) =
+            (count > 1 && self.random.one_in(6), count > 1 && self.random.one_in(4));
         let mut previous = None;
         for row in 0..count {
             let mut wish = self.table.get(var, row);
@@ -38,11 +32,7 @@ impl Builder<'_> {
                     _ if one_huge && row == chosen => self.brief.volume / 2,
                     _ => self.brief.volume / (count as i128) / (1 + i128::from(one_huge)),
                 };
-                wish = if about.counts {
-                    self.within_volume(var, wish, allowance)
-                } else {
-                    wish
-                };
+                wish = if about.counts { self.within_volume(var, wish, allowance) } else { wish };
                 previous = if aim.is_none() { Some(wish) } else { previous };
             }
             self.table.set(var, row, wish.max(least));
@@ -57,17 +47,14 @@ impl Builder<'_> {
             scope.count == Expr::Var(var)
                 && scope.children.iter().any(|&child| {
                     model.scopes[child].tokens > 0
-                        && model.scopes[child]
-                            .count
-                            .has(|part| matches!(part, Expr::Var(_)))
+                        && model.scopes[child].count.has(|part| matches!(part, Expr::Var(_)))
                 })
         };
         if matches!(about.kind, Kind::Tally) && model.scopes.iter().any(holds_cases) {
             return if aim == Some(Aim::Low) {
                 1
             } else {
-                self.random
-                    .between(1, if self.brief.everywhere { 2 } else { 6 })
+                self.random.between(1, if self.brief.everywhere { 2 } else { 6 })
             };
         }
         match aim {
@@ -83,10 +70,7 @@ impl Builder<'_> {
             None => {}
         }
         let is_crowd = about.counts
-            && model.systems[var]
-                .follows()
-                .iter()
-                .any(|&other| model.vars[other].is_size);
+            && model.systems[var].follows().iter().any(|&other| model.vars[other].is_size);
         let reach = match about.kind {
             Kind::Text { .. } => self.brief.reach * 3 / 2,
             _ if is_crowd && !self.random.one_in(4) => self.brief.crowd,
@@ -118,11 +102,7 @@ impl Builder<'_> {
         high = high.min(low.max(0) + allowance * 4 + 1);
         while low + 1 < high {
             let middle = low.midpoint(high);
-            if fits(middle) {
-                low = middle
-            } else {
-                high = middle
-            }
+            if fits(middle) { low = middle } else { high = middle }
         }
         low
     }
@@ -138,32 +118,23 @@ impl Builder<'_> {
             {
                 Interval::point(self.chooser.cursor.get(&self.table, slot))
             }
-            Some(other)
-                if other
-                    .aggregate()
-                    .is_some_and(|sum| sum.argument.vars() == [var]) =>
-            {
+            Some(other) if other.aggregate().is_some_and(|sum| sum.argument.vars() == [var]) => {
                 Interval::point(value)
             }
             Some(_) => model.bounds[slot],
             // On average a row's index is half its block's count.
-            None => Interval::point(
-                if model.scopes[slot - model.vars.len()].count.vars() == [var] {
+            None => {
+                Interval::point(if model.scopes[slot - model.vars.len()].count.vars() == [var] {
                     value / 2
                 } else {
                     1
-                },
-            ),
+                })
+            }
         };
         let own = (2 * i128::from(model.scopes[scope].tokens)).max(1);
-        model.scopes[scope]
-            .children
-            .iter()
-            .fold(own, |volume, &child| {
-                let rows = range_over(model, &model.scopes[child].count, &slot)
-                    .low
-                    .max(0);
-                volume.saturating_add(rows.saturating_mul(self.least_volume(child, var, value)))
-            })
+        model.scopes[scope].children.iter().fold(own, |volume, &child| {
+            let rows = range_over(model, &model.scopes[child].count, &slot).low.max(0);
+            volume.saturating_add(rows.saturating_mul(self.least_volume(child, var, value)))
+        })
     }
 }

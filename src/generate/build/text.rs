@@ -29,12 +29,7 @@ impl Builder<'_> {
             .rules
             .iter()
             .filter(is_due)
-            .filter(|rule| {
-                rule.cond
-                    .subscripts()
-                    .iter()
-                    .all(|at| self.precedes(at.var, text))
-            })
+            .filter(|rule| rule.cond.subscripts().iter().all(|at| self.precedes(at.var, text)))
             .collect();
         let key = self.key_ending_in(text);
         let mut seen = HashSet::new();
@@ -55,21 +50,14 @@ impl Builder<'_> {
                         letters,
                         pattern,
                         rows.clone(),
-                        &if attempt > 0 {
-                            Draw::Uniform.into()
-                        } else {
-                            style
-                        },
+                        &if attempt > 0 { Draw::Uniform.into() } else { style },
                     );
                     let hash = |(key, group): &(Vec<VarId>, ScopeId)| {
-                        key.iter()
-                            .fold(self.chooser.cursor.row(*group) as u64, |hash, &var| {
-                                model.stir(&self.table, hash, var, row)
-                            })
+                        key.iter().fold(self.chooser.cursor.row(*group) as u64, |hash, &var| {
+                            model.stir(&self.table, hash, var, row)
+                        })
                     };
-                    rules
-                        .iter()
-                        .all(|rule| self.chooser.cursor.holds(&self.table, &rule.cond))
+                    rules.iter().all(|rule| self.chooser.cursor.holds(&self.table, &rule.cond))
                         && key.as_ref().is_none_or(|key| seen.insert(hash(key)))
                 });
                 // One string that breaks a promise spoils the input, so the others need no effort.
@@ -109,10 +97,9 @@ impl Builder<'_> {
             Mood::Wide => Draw::Highest(1).into(),
             Mood::Multiples { .. } => Draw::Cycle([0, 1, 0], 2).into(),
             Mood::Small(reach) => Draw::Lowest(reach.clamp(2, 3)).into(),
-            Mood::Rising | Mood::Falling => Style {
-                rare: Some((Draw::Uniform, 50)),
-                ..Draw::Lowest(1).into()
-            },
+            Mood::Rising | Mood::Falling => {
+                Style { rare: Some((Draw::Uniform, 50)), ..Draw::Lowest(1).into() }
+            }
             Mood::Uniform => Draw::Uniform.into(),
             // Mostly one letter: a grid with few walls, or with few gaps.
             Mood::Varied if self.random.one_in(3) => {
@@ -139,10 +126,7 @@ impl Builder<'_> {
         if pattern.matches(&self.table, &self.chooser.cursor, letters, rows.clone()) {
             return;
         }
-        let fresh = self
-            .table
-            .values(letters, rows.clone())
-            .all(|code| code == BLANK);
+        let fresh = self.table.values(letters, rows.clone()).all(|code| code == BLANK);
         let likeness = (fresh && self.brief.mood == Mood::Varied).then(|| self.random.index(10));
         if likeness.is_some_and(|likeness| likeness >= 7) {
             self.quote_earlier(letters, rows.clone());
@@ -202,21 +186,15 @@ impl Builder<'_> {
     /// Shares a length among the pieces of an alternative that can have it.
     fn split<'p>(&mut self, pattern: &'p Pattern, length: usize) -> Vec<(&'p Piece, usize)> {
         let first = self.random.index(pattern.alternatives.len());
-        for pieces in pattern
-            .alternatives
-            .iter()
-            .cycle()
-            .skip(first)
-            .take(pattern.alternatives.len())
+        for pieces in
+            pattern.alternatives.iter().cycle().skip(first).take(pattern.alternatives.len())
         {
             let repeats: Vec<_> = pieces
                 .iter()
                 .map(|piece| piece.repeats(&self.table, &self.chooser.cursor))
                 .collect();
-            let mut slack: usize = repeats
-                .iter()
-                .map(|(least, most)| most.saturating_sub(*least))
-                .sum();
+            let mut slack: usize =
+                repeats.iter().map(|(least, most)| most.saturating_sub(*least)).sum();
             let spare = length.checked_sub(repeats.iter().map(|(least, _)| least).sum());
             let Some(mut spare) = spare.filter(|&spare| spare <= slack) else {
                 continue;
@@ -244,16 +222,13 @@ impl Builder<'_> {
             strings[self.rows_of(text, group, group_row)]
                 .sort_unstable_by(|a, b| if cmp.holds(0, 1) { a.cmp(b) } else { b.cmp(a) });
         }
-        let lengths: Vec<u32> = strings
-            .iter()
-            .map(|string| string.chars().count() as u32)
-            .collect();
+        let lengths: Vec<u32> =
+            strings.iter().map(|string| string.chars().count() as u32).collect();
         lengths
             .iter()
             .enumerate()
             .for_each(|(row, &length)| self.table.set(text, row, length.into()));
-        self.table
-            .resize(self.model, self.model.vars[letters].scope, lengths);
+        self.table.resize(self.model, self.model.vars[letters].scope, lengths);
         strings
             .concat()
             .chars()
@@ -271,9 +246,7 @@ impl Builder<'_> {
         };
         let pairs = brackets(self.model.alphabet(var));
         let is_bracket = |code: i128| {
-            pairs
-                .iter()
-                .any(|&(open, close)| code == open as i128 || code == close as i128)
+            pairs.iter().any(|&(open, close)| code == open as i128 || code == close as i128)
         };
         let filler = self
             .model
@@ -296,8 +269,7 @@ impl Builder<'_> {
                 .filter(|&row| is_bracket(self.table.get(var, row)) || self.random.one_in(period))
                 .collect();
             if let Some(filler) = filler.filter(|_| places.len() % 2 == 1) {
-                self.table
-                    .set(var, places.remove(self.random.index(places.len())), filler);
+                self.table.set(var, places.remove(self.random.index(places.len())), filler);
             }
             let eagerness = if self.brief.mood == Mood::Highest {
                 16

@@ -27,9 +27,7 @@ impl Lines<'_> {
     fn array(&mut self, len: usize, range: RangeInclusive<usize>) -> Option<Vec<usize>> {
         let words = self.0.next()?.split_terminator(' ');
         let values = words.map(|word| word.parse().ok().filter(|value| range.contains(value)));
-        values
-            .collect::<Option<Vec<_>>>()
-            .filter(|values| values.len() == len)
+        values.collect::<Option<Vec<_>>>().filter(|values| values.len() == len)
     }
 
     fn row<const N: usize>(&mut self, range: RangeInclusive<usize>) -> Option<[usize; N]> {
@@ -54,9 +52,7 @@ fn random_line(dice: &mut Dice, len: usize, high: usize) -> String {
 
 fn permutation(dice: &mut Dice, n: usize) -> Vec<usize> {
     let mut rest: Vec<usize> = (1..=n).collect();
-    (0..n)
-        .map(|_| rest.swap_remove(dice.below(rest.len())))
-        .collect()
+    (0..n).map(|_| rest.swap_remove(dice.below(rest.len()))).collect()
 }
 
 pub const CASES: Format = Format {
@@ -85,9 +81,7 @@ pub const TREE: Format = Format {
         let n = draw(dice, 1, 60);
         let names = permutation(dice, n);
         let head = line([n]) + &random_line(dice, n, 2);
-        (1..n).fold(head, |text, child| {
-            text + &line([names[child], names[dice.below(child)]])
-        })
+        (1..n).fold(head, |text, child| text + &line([names[child], names[dice.below(child)]]))
     },
     read: |lines| {
         let [n] = lines.row(ANY)?;
@@ -150,9 +144,8 @@ const QUERIES: Format = Format {
                 rest.row::<1>(1..=n)?;
                 updated = true;
             } else {
-                let [left, right] = rest
-                    .row(1..=n)
-                    .filter(|ends| kind == "2" && ends.is_sorted())?;
+                let [left, right] =
+                    rest.row(1..=n).filter(|ends| kind == "2" && ends.is_sorted())?;
                 fails |= updated && values[left - 1] > values[right - 1];
             }
         }
@@ -189,9 +182,8 @@ const MAZES: Format = Format {
     generate: |dice| {
         let mazes = (0..draw(dice, 1, 6)).map(|_| {
             let (width, height) = (draw(dice, 1, 12), draw(dice, 1, 12));
-            let mut cells: Vec<char> = (0..width * height)
-                .map(|_| ['.', '#'][dice.below(2)])
-                .collect();
+            let mut cells: Vec<char> =
+                (0..width * height).map(|_| ['.', '#'][dice.below(2)]).collect();
             cells[dice.below(width * height)] = 'S';
             let rows = cells.chunks(width).map(|row| String::from_iter(row) + "\n");
             line([width, height]) + &rows.collect::<String>()
@@ -207,9 +199,7 @@ const MAZES: Format = Format {
             }
             let rows = (0..height).map(|_| lines.0.next().filter(|row| row.len() == width));
             let cells = rows.collect::<Option<String>>()?;
-            let start = cells
-                .find('S')
-                .filter(|&first| cells.rfind('S') == Some(first))?;
+            let start = cells.find('S').filter(|&first| cells.rfind('S') == Some(first))?;
             fails |= start >= width && cells.as_bytes()[start - width] == b'#';
         }
     },
@@ -244,9 +234,7 @@ const TRIANGLE: Format = Format {
     },
     read: |lines| {
         let [n] = lines.row(ANY)?;
-        (1..=n).try_fold(false, |fails, len| {
-            Some(!lines.array(len, ANY)?.is_sorted() || fails)
-        })
+        (1..=n).try_fold(false, |fails, len| Some(!lines.array(len, ANY)?.is_sorted() || fails))
     },
     fewest: 4,
 };
@@ -265,6 +253,5 @@ const TOTAL: Format = Format {
     fewest: 8,
 };
 
-pub const ALL: [Format; 9] = [
-    CASES, TREE, PARENTS, QUERIES, PIECES, MAZES, BRACKETS, TRIANGLE, TOTAL,
-];
+pub const ALL: [Format; 9] =
+    [CASES, TREE, PARENTS, QUERIES, PIECES, MAZES, BRACKETS, TRIANGLE, TOTAL];

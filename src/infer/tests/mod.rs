@@ -78,11 +78,7 @@ fn a_stop_returns_the_best_so_far_without_another_call() {
     let mut calls = 0;
     let shrunk = shrink(&Shape::infer(&[]), start.clone(), 0, &mut |text| {
         calls += 1;
-        if calls < 20 {
-            probe(&format, text)
-        } else {
-            Probe::Stop
-        }
+        if calls < 20 { probe(&format, text) } else { Probe::Stop }
     });
     assert_eq!(calls, 20);
     assert!(shrunk.cut_short && shrunk.input.len() < start.len());
@@ -96,9 +92,8 @@ fn a_fair_share_of_mutants_is_valid_and_new() {
         let inputs = borrowed(&inputs);
         let shape = Shape::infer(&inputs);
         let mutants = (0..300).filter_map(|seed| mutate(&shape, &inputs, seed));
-        let valid: std::collections::HashSet<String> = mutants
-            .filter(|text| format.judge(text).is_some())
-            .collect();
+        let valid: std::collections::HashSet<String> =
+            mutants.filter(|text| format.judge(text).is_some()).collect();
         assert!(valid.len() >= 30, "{}: {}", format.name, valid.len());
     }
 }
@@ -121,9 +116,7 @@ fn arbitrary_text_causes_no_panic() {
         let variety = 3 + dice.below(words.len() - 2);
         let mut text = || -> String {
             let pieces = (0..dice.below(12)).map(|_| {
-                let gap = dice
-                    .pick(&[" ", " ", "\n", "\n", "\n", "\n\n", "  "])
-                    .unwrap();
+                let gap = dice.pick(&[" ", " ", "\n", "\n", "\n", "\n\n", "  "]).unwrap();
                 format!("{}{gap}", dice.pick(&words[..variety]).unwrap())
             });
             pieces.collect::<String>() + "\n"
@@ -139,9 +132,8 @@ fn arbitrary_text_causes_no_panic() {
             1..20 => Probe::Passes,
             _ => Probe::Invalid,
         });
-        let shrunk = shrink(&shape, inputs[0].clone(), seed, &mut |_| {
-            answers.next().unwrap_or(Probe::Stop)
-        });
+        let shrunk =
+            shrink(&shape, inputs[0].clone(), seed, &mut |_| answers.next().unwrap_or(Probe::Stop));
         assert!(trial::size(&shrunk.input) <= trial::size(&inputs[0]));
     }
 }

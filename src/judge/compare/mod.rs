@@ -52,11 +52,7 @@ impl Comparison {
         Some(Difference {
             expected_line,
             actual_line,
-            token: if wanted.is_end() {
-                actual_place
-            } else {
-                expected_place
-            },
+            token: if wanted.is_end() { actual_place } else { expected_place },
             expected: wanted.text(),
             actual: found.text(),
         })
@@ -155,6 +151,5 @@ fn line_breaks(text: &[u8]) -> usize {
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| is_space(byte))
-        .filter(|token| !token.is_empty())
+    text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
 }

@@ -41,14 +41,8 @@ impl fmt::Display for NearMiss {
 impl Comparison {
     /// Why a rejected output is nearly right. `None` if it is accepted, or plainly wrong.
     pub(crate) fn near_miss(&self, expected: &[u8], actual: &[u8]) -> Option<NearMiss> {
-        let by_tokens = Self {
-            mode: Mode::Tokens,
-            ..*self
-        };
-        let in_any_case = Self {
-            ignore_case: true,
-            ..by_tokens
-        };
+        let by_tokens = Self { mode: Mode::Tokens, ..*self };
+        let in_any_case = Self { ignore_case: true, ..by_tokens };
         let all_tokens = |alike: fn(&[u8], &[u8]) -> bool| {
             tokens(expected).count() == tokens(actual).count()
                 && (tokens(expected).zip(tokens(actual)))
@@ -78,8 +72,7 @@ impl Comparison {
 }
 
 fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| byte == b'\n')
-        .filter(|line| tokens(line).next().is_some())
+    text.split(|&byte| byte == b'\n').filter(|line| tokens(line).next().is_some())
 }
 
 fn is_signed_twin(expected: &[u8], actual: &[u8]) -> bool {

@@ -76,11 +76,7 @@ impl<'a> Decimal<'a> {
 fn distance(first: &[u8], second: &[u8], opposite: bool) -> Vec<u8> {
     let order =
         (first.len().cmp(&second.len())).then_with(|| first.iter().rev().cmp(second.iter().rev()));
-    let (larger, smaller) = if order.is_ge() {
-        (first, second)
-    } else {
-        (second, first)
-    };
+    let (larger, smaller) = if order.is_ge() { (first, second) } else { (second, first) };
     let sign = if opposite { 1 } else { -1 };
     let mut carry = 0;
     let digit = |digits: &[u8], place: usize| i16::from(digits.get(place).copied().unwrap_or(0));

@@ -4,10 +4,7 @@ use super::near_miss::NearMiss;
 use super::*;
 
 fn in_mode(mode: Mode) -> Comparison {
-    Comparison {
-        mode,
-        ..Comparison::default()
-    }
+    Comparison { mode, ..Comparison::default() }
 }
 
 fn within(absolute: Option<f64>, relative: Option<f64>, expected: &str, actual: &str) -> bool {
@@ -39,11 +36,8 @@ fn each_mode_forgives_its_own_white_space() {
         ("1\n", "01\n", false, false),
         ("0.00\n", "-0.00\n", false, false),
     ] {
-        for (mode, verdict) in [
-            (Mode::Lines, lines),
-            (Mode::Tokens, tokens),
-            (Mode::Exact, false),
-        ] {
+        for (mode, verdict) in [(Mode::Lines, lines), (Mode::Tokens, tokens), (Mode::Exact, false)]
+        {
             for (left, right) in [(expected, actual), (actual, expected)] {
                 let accepted = in_mode(mode).accepts(left.as_bytes(), right.as_bytes());
                 assert_eq!(accepted, verdict, "{mode:?} {left:?} {right:?}");
@@ -54,11 +48,8 @@ fn each_mode_forgives_its_own_white_space() {
 
 #[test]
 fn bytes_that_are_not_utf8_are_told_apart() {
-    let comparison = Comparison {
-        ignore_case: true,
-        absolute_tolerance: Some(1.0),
-        ..Comparison::default()
-    };
+    let comparison =
+        Comparison { ignore_case: true, absolute_tolerance: Some(1.0), ..Comparison::default() };
     assert!(comparison.accepts(b"Yes \xb0\xa1\n", b"YES \xb0\xa1"));
     assert!(!comparison.accepts(b"\xb0\xa1\n", b"\xb0\xa2\n"));
 }

@@ -93,19 +93,11 @@ pub(in crate::language) fn redirect(
             used.inputs.push(name.into());
         }
         if mention.opens && !has_alternative && !others().any(|other| other.guarded) {
-            let warning = format!(
-                "{verb} the file {}; a judge has only standard {stream}",
-                mention.name
-            );
-            let string = if text[mention.range.start..].starts_with(usual) {
-                usual
-            } else {
-                mention.name
-            };
-            suspicions.push(Suspicion {
-                string: string.into(),
-                warning,
-            });
+            let warning =
+                format!("{verb} the file {}; a judge has only standard {stream}", mention.name);
+            let string =
+                if text[mention.range.start..].starts_with(usual) { usual } else { mention.name };
+            suspicions.push(Suspicion { string: string.into(), warning });
         }
     }
     text
@@ -131,10 +123,8 @@ fn mention<'a>(
         return None;
     }
     let statement = outline.statement(range.start);
-    let (before, code) = (
-        &outline.code[statement.start..range.start],
-        &outline.code[statement.clone()],
-    );
+    let (before, code) =
+        (&outline.code[statement.start..range.start], &outline.code[statement.clone()]);
     let call = pattern!(
         r#"(?x) \b( f?(re)?open(_s)? | [io]?fstream(\s+\w+)? | File(InputStream|OutputStream|Reader|Writer)?
                   | Print(Writer|Stream) | (read|write)FileSync | createReadStream | read_to_string
@@ -150,11 +140,7 @@ fn mention<'a>(
     let role = if writes {
         let redirects = pattern!(r"freopen.*\bstdout\b|\bstdout\s*=|\bsetOut\b").is_match(code);
         let is_answer = pattern!(r"(?i)^(.*output.*\.txt|out\.txt)$").is_match(base_name(name));
-        if redirects || is_answer {
-            Role::Output
-        } else {
-            Role::Private
-        }
+        if redirects || is_answer { Role::Output } else { Role::Private }
     } else {
         let redirects = pattern!(r"freopen.*\bstdin\b|\bstdin\s*=|\bsetIn\b").is_match(code);
         (is_input_name(name) || (opens && (redirects || !reads_stdin))).then_some(Role::Input)?
@@ -193,11 +179,7 @@ fn place<'a>(mention: &Mention<'a>) -> Place<'a> {
         Place::Elsewhere
     } else if !name.starts_with('/') && !name.contains("..") && !name.ends_with(['/', '.']) {
         let needs_folder = mention.role == Role::Output && name.contains('/');
-        if needs_folder {
-            Place::Elsewhere
-        } else {
-            Place::Here(name)
-        }
+        if needs_folder { Place::Elsewhere } else { Place::Here(name) }
     } else if mention.role != Role::Input || !is_input_name(name) {
         Place::Unrelated
     } else if name.rfind('/') == Some(0) {
@@ -231,50 +213,22 @@ mod tests {
     #[test]
     fn a_file_that_must_be_there_is_offered_with_a_warning() {
         let cases = [
-            (
-                r#"freopen("data/sample.in", "r", stdin);"#,
-                Syntax::C,
-                "data/sample.in",
-            ),
-            (
-                r#"if (!freopen("a.txt", "r", stdin)) return 1;"#,
-                Syntax::C,
-                "a.txt",
-            ),
-            (
-                r#"ifstream fin("fish.dat"); fin >> n;"#,
-                Syntax::C,
-                "fish.dat",
-            ),
+            (r#"freopen("data/sample.in", "r", stdin);"#, Syntax::C, "data/sample.in"),
+            (r#"if (!freopen("a.txt", "r", stdin)) return 1;"#, Syntax::C, "a.txt"),
+            (r#"ifstream fin("fish.dat"); fin >> n;"#, Syntax::C, "fish.dat"),
             (
                 "if __name__ == '__main__':\n  sys.stdin = open('./17143.txt')",
                 Syntax::Python,
                 "17143.txt",
             ),
-            (
-                r#"System.setIn(new FileInputStream("C:\\work\\a.txt"));"#,
-                Syntax::Java,
-                INPUT,
-            ),
-            (
-                "fs.readFileSync(__dirname + '/input.txt')",
-                Syntax::JavaScript,
-                INPUT,
-            ),
+            (r#"System.setIn(new FileInputStream("C:\\work\\a.txt"));"#, Syntax::Java, INPUT),
+            ("fs.readFileSync(__dirname + '/input.txt')", Syntax::JavaScript, INPUT),
             ("f = open('../input.txt')", Syntax::Python, INPUT),
-            (
-                r#"try (var s = new FileReader("input.txt")) {"#,
-                Syntax::Java,
-                INPUT,
-            ),
+            (r#"try (var s = new FileReader("input.txt")) {"#, Syntax::Java, INPUT),
         ];
         for (source, syntax, name) in cases {
             let (used, warned, text) = study(source, syntax);
-            assert_eq!(
-                (used.inputs, warned),
-                (vec![name.to_owned()], true),
-                "{source}"
-            );
+            assert_eq!((used.inputs, warned), (vec![name.to_owned()], true), "{source}");
             assert!(text.contains(name), "{text}");
         }
     }
@@ -283,18 +237,9 @@ mod tests {
     fn a_file_that_the_program_can_do_without_brings_no_warning() {
         let cases = [
             (r#"// freopen("input.txt", "r", stdin);"#, Syntax::C),
-            (
-                "try:\n    sys.stdin = open('input.txt')\nexcept OSError:\n    pass",
-                Syntax::Python,
-            ),
-            (
-                "readFileSync(process.platform === 'linux' ? 0 : './input.txt')",
-                Syntax::JavaScript,
-            ),
-            (
-                "if (local)\n{\n  System.setIn(new FileInputStream(\"input.txt\"));\n}",
-                Syntax::Java,
-            ),
+            ("try:\n    sys.stdin = open('input.txt')\nexcept OSError:\n    pass", Syntax::Python),
+            ("readFileSync(process.platform === 'linux' ? 0 : './input.txt')", Syntax::JavaScript),
+            ("if (local)\n{\n  System.setIn(new FileInputStream(\"input.txt\"));\n}", Syntax::Java),
             ("readFileSync('/dev/stdin', 'utf8')", Syntax::JavaScript),
         ];
         for (source, syntax) in cases {
@@ -313,10 +258,7 @@ mod tests {
     fn other_files_are_left_alone() {
         let source =
             "input()\nopen('/etc/passwd')\nopen('notes')\nopen('in.txt', 'w')\nopen('in.txt')";
-        assert_eq!(
-            study(source, Syntax::Python),
-            (FileUse::default(), false, source.to_owned())
-        );
+        assert_eq!(study(source, Syntax::Python), (FileUse::default(), false, source.to_owned()));
     }
 
     #[test]

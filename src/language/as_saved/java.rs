@@ -19,10 +19,7 @@ impl JavaFile {
         let code = Outline::new(text, Syntax::Java).code;
         let package = pattern!(r"^\s*package\s+([^;]+);").captures(&code);
         let package = package.map(|found| found[1].split_whitespace().collect());
-        let mut file = Self {
-            package,
-            ..Self::default()
-        };
+        let mut file = Self { package, ..Self::default() };
         let landmarks = pattern!(
             r"(?x) (?P<public> \bpublic\s+ (?:[a-z-]+\s+|@\w+\s+)*? )?
                    \b(?:class|interface|enum|record)\s+ (?P<class> [^\s{}<>(),;.=?:&|+*/\[\]-]+ )
@@ -48,15 +45,11 @@ impl JavaFile {
                 }
                 file.with_main.extend(braces.last().cloned().flatten());
             } else if &found[0] == "{" {
-                let class = announced
-                    .take()
-                    .and_then(|(name, is_public)| match braces.last() {
-                        Some(outer) => Some(format!("{}${name}", outer.as_ref()?)),
-                        None if is_public => {
-                            Some(file.public_class.get_or_insert(name.into()).clone())
-                        }
-                        None => Some(name.into()),
-                    });
+                let class = announced.take().and_then(|(name, is_public)| match braces.last() {
+                    Some(outer) => Some(format!("{}${name}", outer.as_ref()?)),
+                    None if is_public => Some(file.public_class.get_or_insert(name.into()).clone()),
+                    None => Some(name.into()),
+                });
                 file.classes.extend(class.clone());
                 braces.push(class);
             } else if &found[0] == "}" {
@@ -72,29 +65,20 @@ impl JavaFile {
     fn main_class(&self) -> Option<&str> {
         let has_main = |name: &&str| self.with_main.iter().any(|class| class == name);
         let is_declared = |name: &&str| self.classes.iter().any(|class| class == name);
-        (["Main"]
-            .into_iter()
-            .chain(self.public_class.as_deref())
-            .find(has_main))
-        .or(self.with_main.first().map(String::as_str))
-        .or(Some("Main").filter(is_declared))
+        (["Main"].into_iter().chain(self.public_class.as_deref()).find(has_main))
+            .or(self.with_main.first().map(String::as_str))
+            .or(Some("Main").filter(is_declared))
     }
 
     pub(in crate::language) fn qualified_main_class(&self) -> Option<String> {
         let class = self.main_class()?;
-        Some(
-            self.package
-                .as_ref()
-                .map_or(class.into(), |package| format!("{package}.{class}")),
-        )
+        Some(self.package.as_ref().map_or(class.into(), |package| format!("{package}.{class}")))
     }
 
     pub(in crate::language) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         if let Some(package) = &self.package {
-            warnings.push(format!(
-                "has the line `package {package};`; a judge wants no package"
-            ));
+            warnings.push(format!("has the line `package {package};`; a judge wants no package"));
         }
         match (self.main_class(), self.public_class.as_deref()) {
             (Some(class), _) if class != "Main" => {
@@ -127,33 +111,18 @@ mod tests {
                 ),
                 "Main",
             ),
-            (
-                format!("public class Outer {{ static class Inner<T> {{ {main} }} }}"),
-                "Outer$Inner",
-            ),
+            (format!("public class Outer {{ static class Inner<T> {{ {main} }} }}"), "Outer$Inner"),
         ];
         for (source, expected) in cases {
-            assert_eq!(
-                JavaFile::read(&source).qualified_main_class().unwrap(),
-                expected
-            );
+            assert_eq!(JavaFile::read(&source).qualified_main_class().unwrap(), expected);
         }
-        assert_eq!(
-            JavaFile::read("public class Shark { int z; }").qualified_main_class(),
-            None
-        );
+        assert_eq!(JavaFile::read("public class Shark { int z; }").qualified_main_class(), None);
     }
 
     #[test]
     fn only_what_a_judge_refuses_is_warned_of() {
         let warnings = |source| JavaFile::read(source).warnings().len();
-        assert_eq!(
-            warnings("class Main { public static class A {} static void main() {} }"),
-            0
-        );
-        assert_eq!(
-            warnings("package p; public class A { static void main() {} }"),
-            2
-        );
+        assert_eq!(warnings("class Main { public static class A {} static void main() {} }"), 0);
+        assert_eq!(warnings("package p; public class A { static void main() {} }"), 2);
     }
 }

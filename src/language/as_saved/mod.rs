@@ -24,12 +24,7 @@ pub(super) use pattern;
 /// Replaces the odd spaces that web pages put into code. If only strings and comments have
 /// them, they are meant, and the result is `None`.
 pub(super) fn plain_spaces(text: &str, syntax: Syntax) -> Option<String> {
-    let is_wide = |c| {
-        matches!(
-            c,
-            '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' | '\u{3000}'
-        )
-    };
+    let is_wide = |c| matches!(c, '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' | '\u{3000}');
     let is_invisible = |c| matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}');
     let is_odd = |c| is_wide(c) || is_invisible(c);
     let in_code = text.contains(is_odd) && Outline::new(text, syntax).code.contains(is_odd);
@@ -43,13 +38,7 @@ mod tests {
     #[test]
     fn odd_spaces_are_replaced_only_where_code_has_them() {
         let pasted = "if x:\n\u{a0}\u{a0}print('a\u{a0}b')\u{200b}\n";
-        assert_eq!(
-            plain_spaces(pasted, Syntax::Python).unwrap(),
-            "if x:\n  print('a b')\n"
-        );
-        assert_eq!(
-            plain_spaces("print('\u{a0}') #\u{a0}\n", Syntax::Python),
-            None
-        );
+        assert_eq!(plain_spaces(pasted, Syntax::Python).unwrap(), "if x:\n  print('a b')\n");
+        assert_eq!(plain_spaces("print('\u{a0}') #\u{a0}\n", Syntax::Python), None);
     }
 }

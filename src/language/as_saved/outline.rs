@@ -15,11 +15,8 @@ pub(in crate::language) struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub(in crate::language) fn new(text: &'a str, syntax: Syntax) -> Self {
-        let mut outline = Self {
-            text,
-            code: String::with_capacity(text.len()),
-            strings: Vec::new(),
-        };
+        let mut outline =
+            Self { text, code: String::with_capacity(text.len()), strings: Vec::new() };
         let line_comment = if syntax == Syntax::Python { "#" } else { "//" };
         while let rest = &text[outline.code.len()..]
             && let Some(next) = rest.chars().next()
@@ -39,11 +36,7 @@ impl<'a> Outline<'a> {
 
     fn blank(&mut self, length: usize) {
         let bytes = &self.text.as_bytes()[self.code.len()..][..length];
-        self.code.extend(
-            bytes
-                .iter()
-                .map(|&byte| if byte == b'\n' { '\n' } else { ' ' }),
-        );
+        self.code.extend(bytes.iter().map(|&byte| if byte == b'\n' { '\n' } else { ' ' }));
     }
 
     /// An ordinary string ends with its line at the latest, which keeps a misreading short.
@@ -72,9 +65,7 @@ impl<'a> Outline<'a> {
         let ends = [';', '\n'];
         let from = self.code.ceil_char_boundary(at.saturating_sub(REACH));
         let to = self.code.floor_char_boundary(at + REACH);
-        let start = self.code[from..at]
-            .rfind(ends)
-            .map_or(from, |end| from + end + 1);
+        let start = self.code[from..at].rfind(ends).map_or(from, |end| from + end + 1);
         start..self.code[at..to].find(ends).map_or(to, |end| at + end)
     }
 
@@ -122,14 +113,8 @@ mod tests {
 
     #[test]
     fn comments_and_strings_are_blanked() {
-        let outline = Outline::new(
-            "f(\"a\\\"//\", '\"', 1'000); // 상\n/* \" */ g();",
-            Syntax::C,
-        );
-        assert_eq!(
-            outline.code,
-            "f(\"     \", ' ', 1'000);       \n        g();"
-        );
+        let outline = Outline::new("f(\"a\\\"//\", '\"', 1'000); // 상\n/* \" */ g();", Syntax::C);
+        assert_eq!(outline.code, "f(\"     \", ' ', 1'000);       \n        g();");
         assert_eq!(
             Outline::new("'''a\n'b''' // 2 # c", Syntax::Python).code,
             "''' \n  ''' // 2    "

@@ -28,9 +28,7 @@ pub(in crate::language) fn stand_ins<'a>(outlines: &[Outline<'a>]) -> Option<Sta
     );
     let (mut headers, mut functions) = (BTreeSet::new(), BTreeSet::new());
     for outline in outlines {
-        let included = header
-            .captures_iter(outline.text)
-            .filter_map(|found| found.get(1));
+        let included = header.captures_iter(outline.text).filter_map(|found| found.get(1));
         headers.extend(included.map(|name| name.as_str()));
         functions.extend(function.find_iter(&outline.code).map(|name| name.as_str()));
     }
@@ -39,36 +37,17 @@ pub(in crate::language) fn stand_ins<'a>(outlines: &[Outline<'a>]) -> Option<Sta
         return None;
     }
     let mut files = vec![(format!("{FOLDER}/stand_ins.h"), STAND_INS.into())];
-    files.extend(
-        headers
-            .iter()
-            .map(|name| (format!("{FOLDER}/{name}"), String::new())),
-    );
-    let mut flags = ["-include", &files[0].0, "-idirafter", FOLDER]
-        .map(String::from)
-        .to_vec();
+    files.extend(headers.iter().map(|name| (format!("{FOLDER}/{name}"), String::new())));
+    let mut flags = ["-include", &files[0].0, "-idirafter", FOLDER].map(String::from).to_vec();
     // Names that a program might well define itself are supplied only on request.
-    if headers
-        .iter()
-        .any(|name| name.eq_ignore_ascii_case("windows.h"))
-    {
+    if headers.iter().any(|name| name.eq_ignore_ascii_case("windows.h")) {
         flags.push("-DCOUNTEREX_WINDOWS_H".into());
     }
-    if headers
-        .iter()
-        .any(|name| name.eq_ignore_ascii_case("conio.h"))
-    {
+    if headers.iter().any(|name| name.eq_ignore_ascii_case("conio.h")) {
         flags.push("-DCOUNTEREX_CONIO_H".into());
     }
-    let warning = format!(
-        "uses {}, which only Windows compilers have",
-        names.join(", ")
-    );
-    Some(StandIns {
-        files,
-        flags,
-        warning,
-    })
+    let warning = format!("uses {}, which only Windows compilers have", names.join(", "));
+    Some(StandIns { files, flags, warning })
 }
 
 /// `void main()` does not compile as C++, and as C it exits with whatever is in a register.
@@ -78,14 +57,8 @@ pub(in crate::language) fn int_main(outline: &Outline<'_>) -> Option<String> {
         "void void_main(void); int main(void) { void_main(); return 0; } void void_main(void)";
     let at_top_level = outline.code[..found.start()].matches('{').count()
         == outline.code[..found.start()].matches('}').count();
-    at_top_level.then(|| {
-        [
-            &outline.text[..found.start()],
-            wrapper,
-            &outline.text[found.end()..],
-        ]
-        .concat()
-    })
+    at_top_level
+        .then(|| [&outline.text[..found.start()], wrapper, &outline.text[found.end()..]].concat())
 }
 
 /// Mends backslashes in header names, and `%I64d`, which glibc takes for a width of 64.

@@ -24,11 +24,8 @@ const FORK: Recipe = Recipe {
     product: "fork_server.o",
 };
 
-const PYTHON: Recipe = Recipe {
-    files: &[("host.py", include_str!("host.py"))],
-    command: "",
-    product: "host.py",
-};
+const PYTHON: Recipe =
+    Recipe { files: &[("host.py", include_str!("host.py"))], command: "", product: "host.py" };
 
 const JVM: Recipe = Recipe {
     files: &[
@@ -62,13 +59,7 @@ pub(super) fn build(
         HostKind::Python => PYTHON,
         HostKind::Jvm => JVM,
     };
-    let command = Template::of(
-        recipe
-            .command
-            .split_whitespace()
-            .map(String::from)
-            .collect(),
-    );
+    let command = Template::of(recipe.command.split_whitespace().map(String::from).collect());
     let argv = tools.fill(&command, language).into_words();
     let sources = recipe.files.iter().map(|(_, source)| source);
     let key = Key::new().with(sources).with(&argv).with(tools.identity());
@@ -79,14 +70,8 @@ pub(super) fn build(
             };
             return recipe.files.iter().try_for_each(store);
         }
-        Compilation {
-            head_start: None,
-            argv,
-            files: recipe.files.to_vec(),
-            tools,
-            access,
-        }
-        .run(entry)
+        Compilation { head_start: None, argv, files: recipe.files.to_vec(), tools, access }
+            .run(entry)
     })?;
     Ok(entry.join(OUT).join(recipe.product))
 }

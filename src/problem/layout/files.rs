@@ -27,11 +27,7 @@ pub(super) fn list(folder: &Path) -> Result<Vec<PathBuf>, LayoutError> {
 }
 
 pub(super) fn list_if_present(folder: &Path) -> Result<Vec<PathBuf>, LayoutError> {
-    if folder.is_dir() {
-        list(folder)
-    } else {
-        Ok(Vec::new())
-    }
+    if folder.is_dir() { list(folder) } else { Ok(Vec::new()) }
 }
 
 pub(super) fn name(path: &Path) -> Cow<'_, str> {
@@ -73,10 +69,7 @@ pub(super) fn text_if_present(path: &Path) -> Result<String, LayoutError> {
 }
 
 fn unreadable(path: &Path, source: io::Error) -> LayoutError {
-    LayoutError::Unreadable {
-        path: path.to_owned(),
-        source,
-    }
+    LayoutError::Unreadable { path: path.to_owned(), source }
 }
 
 /// A YAML map. Indexing it by a key that it lacks gives `Yaml::BadValue`.
@@ -104,9 +97,7 @@ pub(super) fn scalar(value: &Yaml) -> Option<String> {
 pub(super) fn words(value: &Yaml) -> Vec<String> {
     match value {
         Yaml::Array(items) => items.iter().filter_map(scalar).collect(),
-        _ => (scalar(value).unwrap_or_default().split_whitespace())
-            .map(str::to_owned)
-            .collect(),
+        _ => (scalar(value).unwrap_or_default().split_whitespace()).map(str::to_owned).collect(),
     }
 }
 

@@ -16,13 +16,8 @@ const DEFAULT_MEMORY_MB: f64 = 2048.0;
 /// The reference is the accepted solution in the first of these languages: the fastest to run.
 const REFERENCE_EXTENSIONS: [&str; 9] = ["cpp", "cc", "cxx", "c", "rs", "go", "java", "py", "js"];
 
-const WRONG_FOLDERS: [&str; 5] = [
-    "wrong_answer",
-    "time_limit_exceeded",
-    "run_time_error",
-    "rejected",
-    "brute_force",
-];
+const WRONG_FOLDERS: [&str; 5] =
+    ["wrong_answer", "time_limit_exceeded", "run_time_error", "rejected", "brute_force"];
 
 struct Package<'a> {
     folder: &'a Path,
@@ -43,13 +38,7 @@ pub(super) fn read(folder: &Path) -> Result<Layout, LayoutError> {
             return Err(LayoutError::unsupported(&file, feature));
         }
     };
-    let mut package = Package {
-        folder,
-        file,
-        settings,
-        is_legacy,
-        layout: Layout::default(),
-    };
+    let mut package = Package { folder, file, settings, is_legacy, layout: Layout::default() };
     package.read_kind()?;
     package.read_name_and_limits()?;
     let tests = icpc_tests::collect(folder)?;
@@ -66,10 +55,7 @@ impl Package<'_> {
         kinds.extend(files::words(&self.settings["validation"]));
         for kind in &kinds {
             if !["pass-fail", "scoring", "default", "custom", "score"].contains(&kind.as_str()) {
-                return Err(LayoutError::unsupported(
-                    &self.file,
-                    format!("{kind} problems"),
-                ));
+                return Err(LayoutError::unsupported(&self.file, format!("{kind} problems")));
             }
         }
         if kinds.iter().any(|kind| kind.starts_with("scor")) {
@@ -189,10 +175,9 @@ impl Package<'_> {
                 Some(feature) => Err(LayoutError::unsupported(path, feature)),
                 None => Ok(Some(program(path))),
             },
-            [_, second, ..] => Err(LayoutError::unsupported(
-                second,
-                "packages with several output validators",
-            )),
+            [_, second, ..] => {
+                Err(LayoutError::unsupported(second, "packages with several output validators"))
+            }
         }
     }
 
@@ -303,19 +288,13 @@ fn program(path: &Path) -> Part {
 
 /// The format's default output validator, given its arguments.
 fn default_comparison(args: &[String], file: &Path) -> Result<Comparison, LayoutError> {
-    let mut comparison = Comparison {
-        mode: Mode::Tokens,
-        ignore_case: true,
-        ..Comparison::default()
-    };
+    let mut comparison =
+        Comparison { mode: Mode::Tokens, ignore_case: true, ..Comparison::default() };
     let mut args = args.iter();
     while let Some(flag) = args.next() {
         let mut tolerance = || match args.next().map(|word| word.parse()) {
             Some(Ok(error)) => super::tolerance(error, file).map(Some),
-            _ => Err(LayoutError::invalid(
-                file,
-                format!("`{flag}` must be followed by a number"),
-            )),
+            _ => Err(LayoutError::invalid(file, format!("`{flag}` must be followed by a number"))),
         };
         match flag.as_str() {
             "case_sensitive" => comparison.ignore_case = false,

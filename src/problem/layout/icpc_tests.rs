@@ -63,11 +63,7 @@ impl Arguments {
 
 /// The samples, then the secret tests, in the order of their names.
 pub(super) fn collect(package: &Path) -> Result<Vec<PackageTest>, LayoutError> {
-    let mut walk = Walk {
-        data: package.join("data"),
-        visited: Vec::new(),
-        tests: Vec::new(),
-    };
+    let mut walk = Walk { data: package.join("data"), visited: Vec::new(), tests: Vec::new() };
     let arguments = Arguments::default().within(&walk.data)?;
     for group in ["sample", "secret"] {
         walk.group(&walk.data.join(group), &arguments)?;

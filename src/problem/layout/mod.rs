@@ -130,11 +130,7 @@ impl Layout {
 
 impl Part {
     pub(crate) fn at(path: PathBuf) -> Self {
-        Self {
-            path,
-            language: None,
-            args: Vec::new(),
-        }
+        Self { path, language: None, args: Vec::new() }
     }
 }
 
@@ -166,16 +162,10 @@ fn tolerance(error: f64, file: &Path) -> Result<f64, LayoutError> {
 
 impl LayoutError {
     fn invalid(path: &Path, reason: impl Into<String>) -> Self {
-        Self::Invalid {
-            path: path.to_owned(),
-            reason: reason.into(),
-        }
+        Self::Invalid { path: path.to_owned(), reason: reason.into() }
     }
 
     fn unsupported(path: &Path, feature: impl Into<String>) -> Self {
-        Self::Unsupported {
-            path: path.to_owned(),
-            feature: feature.into(),
-        }
+        Self::Unsupported { path: path.to_owned(), feature: feature.into() }
     }
 }

@@ -51,9 +51,7 @@ enum CheckerConvention {
 pub(super) fn read(folder: &Path, entries: &[PathBuf]) -> Result<Layout, LayoutError> {
     let file = folder.join(SETTINGS);
     let settings = read_settings(&file)?;
-    let tolerance = (settings.tolerance)
-        .map(|error| super::tolerance(error, &file))
-        .transpose()?;
+    let tolerance = (settings.tolerance).map(|error| super::tolerance(error, &file)).transpose()?;
     let convention = settings.checker_convention.map(|stated| match stated {
         CheckerConvention::Icpc => Convention::Icpc,
         CheckerConvention::Testlib => Convention::Testlib,

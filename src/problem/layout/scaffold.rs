@@ -31,10 +31,7 @@ pub(crate) fn scaffold(folder: &Path) -> Result<Vec<PathBuf>, LayoutError> {
     for (path, (_, text)) in paths.iter().zip(FILES) {
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| File::create_new(path)?.write_all(text.as_bytes()))
-            .map_err(|source| LayoutError::Unwritable {
-                path: path.clone(),
-                source,
-            })?;
+            .map_err(|source| LayoutError::Unwritable { path: path.clone(), source })?;
     }
     Ok(paths.into())
 }

@@ -91,10 +91,7 @@ fn mistakes_and_unsupported_features_are_refused_by_name() {
         (&["problem.xml"], "Polygon packages"),
         (&["problem.yaml=a: ["], "bad YAML"),
         (&["problem.yaml=type: [scoring, multi-pass]"], "multi-pass"),
-        (
-            &["problem.yaml=validation: custom interactive"],
-            "interactive",
-        ),
+        (&["problem.yaml=validation: custom interactive"], "interactive"),
         (&["problem.yaml=validation: custom"], "holds no program"),
         (&["problem.yaml=problem_format_version: 2031-01"], "2031-01"),
         (&["problem.yaml=validator_flags: float_tolerance"], "number"),
@@ -130,10 +127,7 @@ fn a_legacy_package_is_read_with_its_defaults() {
     };
     assert_eq!(layout.comparison, comparison);
     assert_eq!(layout.time_limit, TimeLimit::TimesSlowest(5.0));
-    let tests = [
-        ("sample/1.in", true, true),
-        ("secret/big/1.in", false, false),
-    ];
+    let tests = [("sample/1.in", true, true), ("secret/big/1.in", false, false)];
     assert_eq!(tests_of(&layout), tests);
     assert_eq!(names(&layout.validators), "check.py");
     assert_eq!(names(&layout.reference), "b.cc");
@@ -192,10 +186,7 @@ fn a_testcase_ac_folder_is_read_with_the_header_of_its_repository() {
     assert!(layout.includes[0].ends_with("third_party/testlib"));
     assert_eq!(layout.solutions[1].language.as_deref(), Some("cpp23"));
     assert!(matches!(layout.fixed_generators[..], [(_, Some(_))]));
-    let tests = [
-        ("sample_1.in", true, false),
-        ("testcase_1.in.txt", false, true),
-    ];
+    let tests = [("sample_1.in", true, false), ("testcase_1.in.txt", false, true)];
     assert_eq!(tests_of(&layout), tests);
     assert_eq!(layout.reference.unwrap().language.unwrap(), "cpp14");
 }
@@ -208,9 +199,6 @@ fn a_new_folder_is_complete_and_never_overwrites() {
     assert!(layout.spec.is_some() && layout.reference.is_some() && layout.notes.is_empty());
 
     let taken = folder_with(&["reference.py=mine"]);
-    assert!(matches!(
-        scaffold(taken.path()),
-        Err(LayoutError::Exists(_))
-    ));
+    assert!(matches!(scaffold(taken.path()), Err(LayoutError::Exists(_))));
     assert_eq!(fs::read_dir(taken.path()).unwrap().count(), 1);
 }

@@ -86,11 +86,7 @@ pub(super) fn filter() -> seccompiler::Result<()> {
     let refused = refusals()?;
     let known = ALLOWED.iter().chain(ALLOWED_HERE).chain(refused.keys());
     let known = known.map(|&call| (call, Vec::new())).collect();
-    install(
-        known,
-        SeccompAction::Allow,
-        SeccompAction::Errno(ENOSYS as u32),
-    )?;
+    install(known, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?;
     refuse(refused)
 }
 
@@ -120,13 +116,7 @@ fn refusals() -> Result<Rules, BackendError> {
     refuse_if(SYS_socketpair, &[kind(SOCK_RAW)])?;
     // Before ABI 3, Landlock lets a file that is opened only for reading be truncated.
     for mode in [O_RDONLY, O_ACCMODE] {
-        let truncating = |at| {
-            (
-                at,
-                MaskedEq((O_ACCMODE | O_TRUNC) as u64),
-                (mode | O_TRUNC) as u64,
-            )
-        };
+        let truncating = |at| (at, MaskedEq((O_ACCMODE | O_TRUNC) as u64), (mode | O_TRUNC) as u64);
         refuse_if(SYS_openat, &[truncating(2)])?;
         #[cfg(target_arch = "x86_64")]
         refuse_if(SYS_open, &[truncating(1)])?;
@@ -135,13 +125,8 @@ fn refusals() -> Result<Rules, BackendError> {
     for command in [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY] {
         refuse_if(SYS_fcntl, &[(1, Eq, command as u64)])?;
     }
-    let harmless = [
-        TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
-    ];
-    refuse_if(
-        SYS_ioctl,
-        &harmless.map(|request| (1, Ne, u64::from(request as u32))),
-    )?;
+    let harmless = [TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    refuse_if(SYS_ioctl, &harmless.map(|request| (1, Ne, u64::from(request as u32))))?;
     // Process 0 is the caller.
     refuse_if(SYS_prlimit64, &[(0, Ne, 0)])?;
     refuse_if(SYS_sched_setaffinity, &[(0, Ne, 0)])?;
@@ -168,22 +153,13 @@ pub(super) fn keep_to_own_group(signal_scope: bool) -> seccompiler::Result<()> {
 /// Compares 32 bits of each argument, since the kernel ignores the rest of these.
 fn rule(conditions: &[(u8, SeccompCmpOp, u64)]) -> Result<SeccompRule, BackendError> {
     let conditions = conditions.iter().map(|(argument, comparison, value)| {
-        SeccompCondition::new(
-            *argument,
-            SeccompCmpArgLen::Dword,
-            comparison.clone(),
-            *value,
-        )
+        SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, comparison.clone(), *value)
     });
     SeccompRule::new(conditions.collect::<Result<_, _>>()?)
 }
 
 fn refuse(rules: Rules) -> seccompiler::Result<()> {
-    install(
-        rules,
-        SeccompAction::Errno(EPERM as u32),
-        SeccompAction::Allow,
-    )
+    install(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)
 }
 
 fn install(

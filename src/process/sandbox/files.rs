@@ -14,9 +14,7 @@ use rustix::fs::{FileType, Mode, OFlags};
 use super::{Access, Plan};
 
 /// Software and its data, but none of the places where people keep work, such as `/usr/src`.
-const SOFTWARE: [&str; 8] = [
-    "bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share",
-];
+const SOFTWARE: [&str; 8] = ["bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share"];
 
 const SYSTEM: [&str; 15] = [
     "/nix/store",
@@ -47,11 +45,7 @@ const WRITE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
 
 /// The paths to read, and the paths only to list.
 pub(super) fn grants(access: &Access) -> (Vec<String>, Vec<String>) {
-    let hidden: Vec<_> = access
-        .hidden
-        .iter()
-        .filter_map(|path| path.canonicalize().ok())
-        .collect();
+    let hidden: Vec<_> = access.hidden.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let mut roots: Vec<PathBuf> = (system().chain(access.readable.iter().cloned()))
         .filter_map(|path| path.canonicalize().ok())
         .collect();
@@ -66,10 +60,7 @@ pub(super) fn grants(access: &Access) -> (Vec<String>, Vec<String>) {
         carve(root, &hidden, &mut readable);
     }
     let strings = |paths: Vec<PathBuf>| {
-        paths
-            .into_iter()
-            .filter_map(|path| path.into_os_string().into_string().ok())
-            .collect()
+        paths.into_iter().filter_map(|path| path.into_os_string().into_string().ok()).collect()
     };
     (strings(readable), strings(listable))
 }
@@ -78,19 +69,11 @@ fn system() -> impl Iterator<Item = PathBuf> {
     let software = ["/", "/usr", "/usr/local"]
         .into_iter()
         .flat_map(|prefix| SOFTWARE.map(|name| Path::new(prefix).join(name)));
-    let runtimes = fs::read_dir("/etc")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| {
-            let name = entry.file_name();
-            RUNTIMES_IN_ETC
-                .iter()
-                .any(|runtime| name.to_string_lossy().starts_with(runtime))
-        });
-    software
-        .chain(SYSTEM.map(PathBuf::from))
-        .chain(runtimes.map(|entry| entry.path()))
+    let runtimes = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
+        let name = entry.file_name();
+        RUNTIMES_IN_ETC.iter().any(|runtime| name.to_string_lossy().starts_with(runtime))
+    });
+    software.chain(SYSTEM.map(PathBuf::from)).chain(runtimes.map(|entry| entry.path()))
 }
 
 fn is_below(path: &Path, folder: &Path) -> bool {
@@ -137,23 +120,12 @@ impl Rules {
         // A carved tree can need more descriptors than the usual soft limit.
         super::limit(rustix::process::Resource::Nofile, 1 << 16);
         let fixed = (plan.readable.iter().map(|path| (path.as_str(), READ)))
-            .chain(
-                plan.listable
-                    .iter()
-                    .map(|path| (path.as_str(), AccessFs::ReadDir.into())),
-            )
+            .chain(plan.listable.iter().map(|path| (path.as_str(), AccessFs::ReadDir.into())))
             .chain([("/dev/null", READ | WRITE), (scratch, READ | WRITE)])
             .filter_map(|(path, rights)| Rule::open(path, rights))
             .collect();
         // The machine's own `/proc` would show other people's command lines.
-        Self {
-            fixed,
-            own_proc: if plan.namespaces {
-                "/proc"
-            } else {
-                "/proc/self"
-            },
-        }
+        Self { fixed, own_proc: if plan.namespaces { "/proc" } else { "/proc/self" } }
     }
 
     pub(super) fn enforce(&self, signal_scope: bool) -> Result<(), Box<dyn Error>> {

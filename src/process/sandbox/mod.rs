@@ -47,12 +47,7 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn new(access: &Access, namespaces: bool) -> Self {
         let (readable, listable) = files::grants(access);
-        Self {
-            readable,
-            listable,
-            namespaces,
-            signal_scope: has_signal_scope(),
-        }
+        Self { readable, listable, namespaces, signal_scope: has_signal_scope() }
     }
 }
 
@@ -71,18 +66,12 @@ impl Jail {
         }
         let files = files::Rules::open(plan, &setup.scratch);
         calls::filter().doing("install the seccomp filter")?;
-        Ok(Self {
-            files,
-            namespaces: plan.namespaces,
-            signal_scope: plan.signal_scope,
-        })
+        Ok(Self { files, namespaces: plan.namespaces, signal_scope: plan.signal_scope })
     }
 
     /// Confines the calling process, which is about to become the program.
     pub(super) fn lock(&self) -> Result<(), ProcessError> {
-        self.files
-            .enforce(self.signal_scope)
-            .doing("enforce the Landlock rules")?;
+        self.files.enforce(self.signal_scope).doing("enforce the Landlock rules")?;
         if self.namespaces {
             // Outside a user namespace this would count all of the user's other processes.
             if namespaces::count_their_own_processes() {
@@ -94,11 +83,7 @@ impl Jail {
         limit(Resource::Nofile, MOST_OPEN_FILES);
         // With `no_new_privs`, which the filter set, not even root gets these back by `exec`.
         let none = CapabilitySet::empty();
-        let sets = CapabilitySets {
-            effective: none,
-            permitted: none,
-            inheritable: none,
-        };
+        let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
         rustix::thread::set_capabilities(None, sets).doing("drop capabilities")
     }
 }
@@ -142,10 +127,7 @@ pub(crate) fn sandbox_layers() -> Vec<Layer> {
     vec![
         layer("landlock", landlock),
         layer("seccomp", seccomp),
-        layer(
-            "rlimits",
-            Ok("stack, CPU time, file size, open files".into()),
-        ),
+        layer("rlimits", Ok("stack, CPU time, file size, open files".into())),
         layer("namespaces", namespaces),
     ]
 }

@@ -76,8 +76,6 @@ pub(in crate::process) fn kill_all_inside() -> bool {
 pub(super) fn count_their_own_processes() -> bool {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();
-    let mut numbers = release
-        .split('.')
-        .map(|number| number.parse().unwrap_or(0_u32));
+    let mut numbers = release.split('.').map(|number| number.parse().unwrap_or(0_u32));
     (numbers.next(), numbers.next()) >= (Some(5), Some(14))
 }

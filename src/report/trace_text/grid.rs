@@ -33,35 +33,20 @@ impl<'a> View<'a> {
         angler: Option<i32>,
         width: usize,
     ) -> Self {
-        let texts = rounds
-            .iter()
-            .flat_map(|round| cell_texts(round).into_values());
+        let texts = rounds.iter().flat_map(|round| cell_texts(round).into_values());
         let widest = texts.map(|text| text.chars().count()).max().unwrap_or(0);
         // A blank and a star, or a blank and the brackets round the angler's column.
         let cell_width = (widest.max(3) + 2).max(board.columns.to_string().len() + 3);
         let most_columns = (width.saturating_sub(LABEL_WIDTH + 1) / cell_width).max(1);
 
         let events = rounds.iter().flat_map(|round| &round.events).map(site);
-        let mut pieces: Vec<Cell> = rounds
-            .iter()
-            .flat_map(|round| &round.pieces)
-            .map(cell_of)
-            .collect();
+        let mut pieces: Vec<Cell> =
+            rounds.iter().flat_map(|round| &round.pieces).map(cell_of).collect();
         pieces.sort_unstable();
-        let wanted = differences
-            .iter()
-            .copied()
-            .chain(events.map(cell_of))
-            .chain(pieces);
-        let corners = [
-            (1, angler.unwrap_or(1)),
-            (1, 1),
-            (board.rows, board.columns),
-        ];
+        let wanted = differences.iter().copied().chain(events.map(cell_of)).chain(pieces);
+        let corners = [(1, angler.unwrap_or(1)), (1, 1), (board.rows, board.columns)];
         let all_if_few = |count: i32, most: usize| {
-            (1..=count)
-                .filter(|_| count as usize <= most)
-                .collect::<BTreeSet<_>>()
+            (1..=count).filter(|_| count as usize <= most).collect::<BTreeSet<_>>()
         };
         let mut rows = all_if_few(board.rows, MOST_ROWS);
         let mut columns = all_if_few(board.columns, most_columns);
@@ -73,14 +58,7 @@ impl<'a> View<'a> {
                 columns.insert(column);
             }
         }
-        Self {
-            board,
-            rows,
-            columns,
-            cell_width,
-            differences,
-            angler,
-        }
+        Self { board, rows, columns, cell_width, differences, angler }
     }
 
     pub fn width(&self) -> usize {
@@ -121,9 +99,8 @@ impl<'a> View<'a> {
             let mut line = paint(DIM, format!("{row:>LABEL_WIDTH$} "));
             for &column in &self.columns {
                 let cell = (row, column);
-                let (text, style) = texts
-                    .get(&cell)
-                    .map_or(("·", DIM), |text| (text, Style::new()));
+                let (text, style) =
+                    texts.get(&cell).map_or(("·", DIM), |text| (text, Style::new()));
                 line += &if self.differences.binary_search(&cell).is_ok() {
                     paint(FAULTY, format!(" {:^width$}", format!("{text}*")))
                 } else {
@@ -148,19 +125,15 @@ fn cell_texts(round: &Round) -> BTreeMap<Cell, String> {
     for piece in &round.pieces {
         cells.entry(cell_of(piece)).or_default().push(piece);
     }
-    cells
-        .into_iter()
-        .map(|(cell, pieces)| (cell, cell_text(&pieces)))
-        .collect()
+    cells.into_iter().map(|(cell, pieces)| (cell, cell_text(&pieces))).collect()
 }
 
 fn cell_text(pieces: &[&Piece]) -> String {
     let first = pieces[0];
     let with = |piece: &Piece, arrow: char| format!("{}{arrow}{}", piece.weight, piece.speed);
     let alone = |piece: &Piece| with(piece, ARROWS[usize::from(piece.heading)]);
-    let alike = pieces
-        .iter()
-        .all(|piece| (piece.weight, piece.speed) == (first.weight, first.speed));
+    let alike =
+        pieces.iter().all(|piece| (piece.weight, piece.speed) == (first.weight, first.speed));
     let headings: Vec<u8> = pieces.iter().map(|piece| piece.heading).collect();
     match headings[..] {
         [_] => alone(first),

@@ -38,11 +38,7 @@ pub(crate) fn render(
     };
     page.say(DIM, 0, legend(trace.board.scenery));
     if trace.departure.is_some() {
-        page.say(
-            DIM,
-            0,
-            "A star marks a cell in which the two boards differ.",
-        );
+        page.say(DIM, 0, "A star marks a cell in which the two boards differ.");
     }
     let mut next = 0;
     for number in rounds_to_show(&trace) {
@@ -51,10 +47,7 @@ pub(crate) fn render(
         next = number + 1;
     }
     page.conclusion();
-    page.lines
-        .iter()
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect()
+    page.lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
 fn paint(style: Style, text: impl Display) -> String {
@@ -84,16 +77,9 @@ fn rounds_to_show(trace: &Trace) -> BTreeSet<usize> {
         return (0..=last).filter(kept).collect();
     }
     let mut shown = BTreeSet::from([0, 1, last]);
-    shown.extend(
-        trace
-            .departure
-            .into_iter()
-            .flat_map(|number| [number.saturating_sub(1), number]),
-    );
+    shown.extend(trace.departure.into_iter().flat_map(|number| [number.saturating_sub(1), number]));
     let eventful = |&number: &usize| {
-        courses()
-            .filter_map(|course| course.round(number))
-            .any(|round| !round.events.is_empty())
+        courses().filter_map(|course| course.round(number)).any(|round| !round.events.is_empty())
     };
     shown.extend((2..last).filter(eventful).take(MOST_ROUNDS / 2));
     shown.retain(kept);
@@ -114,8 +100,7 @@ impl Page<'_> {
         for word in text.split(' ') {
             if !line.is_empty() && indent + line.chars().count() + word.chars().count() > self.width
             {
-                self.lines
-                    .push(" ".repeat(indent) + &paint(style, std::mem::take(&mut line)));
+                self.lines.push(" ".repeat(indent) + &paint(style, std::mem::take(&mut line)));
             }
             line = line + word + " ";
         }
@@ -134,29 +119,17 @@ impl Page<'_> {
 
     fn round(&mut self, number: usize) {
         let trace = self.trace;
-        let title = if number == 0 {
-            "Start".to_owned()
-        } else {
-            format!("Round {number}")
-        };
+        let title = if number == 0 { "Start".to_owned() } else { format!("Round {number}") };
         let departed = trace.departure.is_some_and(|departure| departure <= number);
         self.lines.push(String::new());
-        match (
-            trace.right.round(number),
-            trace.faulty.as_ref().filter(|_| departed),
-        ) {
+        match (trace.right.round(number), trace.faulty.as_ref().filter(|_| departed)) {
             (Some(right), None) => {
-                self.lines
-                    .push(format!("{} · {}", paint(BOLD, title), self.total(right)));
+                self.lines.push(format!("{} · {}", paint(BOLD, title), self.total(right)));
                 self.events("", right);
                 self.boards(number, &[(None, right)]);
             }
             (_, Some(faulty)) if trace.departure == Some(number) => {
-                self.say(
-                    FAULTY,
-                    0,
-                    &format!("{title} ◀ {} departs here", self.fault_name),
-                );
+                self.say(FAULTY, 0, &format!("{title} ◀ {} departs here", self.fault_name));
                 self.compare(number, faulty);
             }
             (_, Some(faulty)) => {
@@ -175,25 +148,17 @@ impl Page<'_> {
             self.events("", right);
         } else {
             for (side, round) in sides {
-                round
-                    .into_iter()
-                    .for_each(|round| self.events(&format!("{side}: "), round));
+                round.into_iter().for_each(|round| self.events(&format!("{side}: "), round));
             }
         }
         if right.is_none() {
             self.say(Style::new(), 2, "right: has finished");
         }
         if faulty.is_none() && self.trace.departure == Some(number) {
-            self.say(
-                FAULTY,
-                2,
-                &format!("faulty: stops here and {}", ending(course)),
-            );
+            self.say(FAULTY, 2, &format!("faulty: stops here and {}", ending(course)));
         }
-        let boards: Vec<_> = sides
-            .into_iter()
-            .filter_map(|(side, round)| Some((Some(side), round?)))
-            .collect();
+        let boards: Vec<_> =
+            sides.into_iter().filter_map(|(side, round)| Some((Some(side), round?))).collect();
         self.boards(number, &boards);
     }
 
@@ -226,19 +191,12 @@ impl Page<'_> {
             .iter()
             .map(|(side, round)| side.map(|side| format!("  {side} · {}", self.total(round))))
             .collect();
-        let longest = captions
-            .iter()
-            .flatten()
-            .map(|caption| caption.chars().count());
+        let longest = captions.iter().flatten().map(|caption| caption.chars().count());
         let width = longest.fold(view.width(), usize::max);
         let panels = captions.iter().zip(&rounds).map(|(caption, round)| {
-            let caption = caption
-                .as_ref()
-                .map(|caption| paint(BOLD, format!("{caption:width$}")));
-            let lines = view
-                .draw(round)
-                .into_iter()
-                .map(|line| line + &" ".repeat(width - view.width()));
+            let caption = caption.as_ref().map(|caption| paint(BOLD, format!("{caption:width$}")));
+            let lines =
+                view.draw(round).into_iter().map(|line| line + &" ".repeat(width - view.width()));
             caption.into_iter().chain(lines).collect::<Vec<_>>()
         });
         let panels: Vec<_> = panels.collect();
@@ -254,9 +212,7 @@ impl Page<'_> {
             self.say(DIM, 2, &format!("({abridgement})"));
         }
         let pieces = rounds.iter().flat_map(|round| &round.pieces);
-        let strays = pieces
-            .filter(|piece| !board.holds(piece.row, piece.column))
-            .count();
+        let strays = pieces.filter(|piece| !board.holds(piece.row, piece.column)).count();
         if strays > 0 {
             let strays = counted(strays as u64, piece_noun(board.scenery));
             self.say(FAULTY, 2, &format!("faulty: {strays} off the board"));

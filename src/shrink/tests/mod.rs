@@ -21,12 +21,9 @@ fn verdict(fails: bool) -> Probe {
 
 /// Shrinks the first failing input of a hunt, and counts the runs.
 fn hunt(generator: &Generator, seed: u64, fails: impl Fn(&str) -> bool) -> (Input, usize) {
-    let mut inputs = (0..5000)
-        .map(schedule)
-        .map(|(class, index)| generator.input(seed, class, index).unwrap());
-    let start = inputs
-        .find(|input| fails(&input.text()))
-        .expect("a failing input");
+    let mut inputs =
+        (0..5000).map(schedule).map(|(class, index)| generator.input(seed, class, index).unwrap());
+    let start = inputs.find(|input| fails(&input.text())).expect("a failing input");
     let mut runs = 0;
     let shrunk = shrink(generator, start, seed, &mut |input| {
         runs += 1;
@@ -58,20 +55,11 @@ fn values_reach_their_exact_minima() {
     type Fails = fn(&[i128]) -> bool;
     let generator = generator(ARRAY);
     let cases: [(Fails, &str); 5] = [
-        (
-            |a| a.iter().any(|&x| x > 123_456_789_012),
-            "1\n123456789013\n",
-        ),
+        (|a| a.iter().any(|&x| x > 123_456_789_012), "1\n123456789013\n"),
         (|a| a.iter().any(|&x| x < -40), "1\n-41\n"),
-        (
-            |a| a.windows(2).any(|pair| pair[0] == pair[1] && pair[0] >= 10),
-            "2\n10 10\n",
-        ),
+        (|a| a.windows(2).any(|pair| pair[0] == pair[1] && pair[0] >= 10), "2\n10 10\n"),
         (|a| !a.is_sorted(), "2\n0 -1\n"),
-        (
-            |a| a.iter().sum::<i128>() > 10i128.pow(18),
-            "2\n1 1000000000000000000\n",
-        ),
+        (|a| a.iter().sum::<i128>() > 10i128.pow(18), "2\n1 1000000000000000000\n"),
     ];
     for (fails, least) in cases {
         for seed in 0..5 {
@@ -101,16 +89,9 @@ fn assert_every_step_is_valid(spec: &Spec, generator: &Generator, seed: u64) {
     let shrunk = shrink(generator, start.clone(), seed, &mut |input| {
         assert_eq!(spec.read(&input.text()).as_ref(), Ok(input), "{spec:?}");
         assert!(seen.insert(input.text()), "{input:?} was run twice");
-        if seen.len() > 150 {
-            Probe::Stop
-        } else {
-            verdict(fails(input))
-        }
+        if seen.len() > 150 { Probe::Stop } else { verdict(fails(input)) }
     });
-    assert!(
-        fails(&shrunk.input) && shrunk.input.compare(&start).is_le(),
-        "{spec:?}"
-    );
+    assert!(fails(&shrunk.input) && shrunk.input.compare(&start).is_le(), "{spec:?}");
 }
 
 #[test]
@@ -132,15 +113,10 @@ fn every_step_is_valid_and_new_and_the_result_fails_and_is_no_larger() {
 fn a_failure_on_every_input_takes_few_runs_even_from_a_large_one() {
     let generator = generator(include_str!("../../../tests/specs/fishing-king.spec"));
     let mut runs = 0;
-    let shrunk = shrink(
-        &generator,
-        generator.input(1, SizeClass::Max, 0).unwrap(),
-        1,
-        &mut |_| {
-            runs += 1;
-            Probe::Fails
-        },
-    );
+    let shrunk = shrink(&generator, generator.input(1, SizeClass::Max, 0).unwrap(), 1, &mut |_| {
+        runs += 1;
+        Probe::Fails
+    });
     assert_eq!(shrunk.input.text(), "2 2 0\n");
     assert!(runs <= 12, "{runs}");
 }
@@ -152,11 +128,7 @@ fn a_stop_returns_the_best_so_far_at_once() {
     let mut offered = Vec::new();
     let Shrunk { input, cut_short } = shrink(&generator, start, 1, &mut |input| {
         offered.push(input.clone());
-        if offered.len() == 1 {
-            Probe::Fails
-        } else {
-            Probe::Stop
-        }
+        if offered.len() == 1 { Probe::Fails } else { Probe::Stop }
     });
     assert!(cut_short);
     assert_eq!((offered.len(), &input), (2, &offered[0]));
@@ -167,11 +139,7 @@ fn an_input_that_a_validator_refuses_is_never_kept() {
     let generator = generator(ARRAY);
     let start = Spec::parse(ARRAY).unwrap().read("6\n9 8 7 6 5 4").unwrap();
     let shrunk = shrink(&generator, start, 1, &mut |input| {
-        if input.measure().tokens < 4 {
-            Probe::Invalid
-        } else {
-            Probe::Fails
-        }
+        if input.measure().tokens < 4 { Probe::Invalid } else { Probe::Fails }
     });
     assert_eq!(shrunk.input.text(), "3\n0 0 0\n");
 }
@@ -180,8 +148,5 @@ fn an_input_that_a_validator_refuses_is_never_kept() {
 fn the_same_seed_offers_the_same_candidates() {
     let problem = &problems::PROBLEMS[4];
     let generator = generator(problem.spec);
-    assert_eq!(
-        hunt(&generator, 3, problem.fails),
-        hunt(&generator, 3, problem.fails)
-    );
+    assert_eq!(hunt(&generator, 3, problem.fails), hunt(&generator, 3, problem.fails));
 }

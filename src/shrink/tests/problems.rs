@@ -31,12 +31,7 @@ pub const PROBLEMS: &[Problem] = &[
         fails: |text| text.lines().next().is_some_and(|n| numbers(n)[0] > 46_340),
         least: (46_342, 0),
     },
-    Problem {
-        name: "a rise is taken greedily",
-        spec: ARRAY,
-        fails: greedy_rise,
-        least: (4, 0),
-    },
+    Problem { name: "a rise is taken greedily", spec: ARRAY, fails: greedy_rise, least: (4, 0) },
     Problem {
         name: "coins are taken greedily",
         spec: "t | 1 <= t <= 20\nt cases:\n n x | 1 <= n <= 20; 1 <= x <= 1000\n c[n] | 1 <= c <= 1000; distinct c",
@@ -64,11 +59,7 @@ pub const PROBLEMS: &[Problem] = &[
     Problem {
         name: "a vertex has room for three edges",
         spec: TREE,
-        fails: |text| {
-            adjacency(&numbers(text), 1, 2)
-                .iter()
-                .any(|edges| edges.len() > 3)
-        },
+        fails: |text| adjacency(&numbers(text), 1, 2).iter().any(|edges| edges.len() > 3),
         least: (9, 0),
     },
     Problem {
@@ -129,9 +120,7 @@ pub const PROBLEMS: &[Problem] = &[
 ];
 
 fn numbers(text: &str) -> Vec<i64> {
-    text.split_ascii_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect()
+    text.split_ascii_whitespace().map(|word| word.parse().unwrap()).collect()
 }
 
 fn lines(text: &str) -> Vec<Vec<i64>> {
@@ -178,9 +167,9 @@ fn greedy_coins(text: &str) -> bool {
                     .min(),
             );
         }
-        let (left, coins) = case[1].iter().rfold((goal, 0), |(left, coins), coin| {
-            (left % coin, coins + left / coin)
-        });
+        let (left, coins) = case[1]
+            .iter()
+            .rfold((goal, 0), |(left, coins), coin| (left % coin, coins + left / coin));
         fewest[goal as usize] != (left == 0).then_some(coins)
     })
 }
@@ -196,20 +185,13 @@ fn greedy_knapsack(text: &str) -> bool {
     }
     items.sort_by(|a, b| (b[1] * a[0]).cmp(&(a[1] * b[0])));
     let take = |(left, value), item: &Vec<i64>| {
-        if item[0] <= left {
-            (left - item[0], value + item[1])
-        } else {
-            (left, value)
-        }
+        if item[0] <= left { (left - item[0], value + item[1]) } else { (left, value) }
     };
     items.iter().fold((room as i64, 0), take).1 != best[room]
 }
 
 fn stale_maximum(text: &str) -> bool {
-    !lines(text)[1..]
-        .chunks(2)
-        .map(|case| case[1].iter().max().copied())
-        .is_sorted()
+    !lines(text)[1..].chunks(2).map(|case| case[1].iter().max().copied()).is_sorted()
 }
 
 fn diameter_through_root(text: &str) -> bool {
@@ -276,10 +258,7 @@ fn islands(text: &str, goes_up: bool) -> usize {
     let rows = text.lines().skip(1).zip(0..);
     let mut land: std::collections::BTreeSet<(i32, i32)> = rows
         .flat_map(|(row, r)| {
-            row.bytes()
-                .zip(0..)
-                .filter(|(cell, _)| *cell == b'#')
-                .map(move |(_, c)| (r, c))
+            row.bytes().zip(0..).filter(|(cell, _)| *cell == b'#').map(move |(_, c)| (r, c))
         })
         .collect();
     let mut count = 0;
@@ -287,12 +266,7 @@ fn islands(text: &str, goes_up: bool) -> usize {
         count += 1;
         let mut pending = vec![start];
         while let Some((r, c)) = pending.pop() {
-            let steps = [
-                (r + 1, c),
-                (r, c + 1),
-                (r, c - 1),
-                (r - i32::from(goes_up), c),
-            ];
+            let steps = [(r + 1, c), (r, c + 1), (r, c - 1), (r - i32::from(goes_up), c)];
             pending.extend(steps.into_iter().filter(|cell| land.remove(cell)));
         }
     }
@@ -318,11 +292,7 @@ fn never_backs_up(text: &str) -> bool {
     let (haystack, needle) = text.trim_end().split_once('\n').unwrap();
     let mut matched = 0;
     let found = haystack.bytes().any(|letter| {
-        matched = if letter == needle.as_bytes()[matched] {
-            matched + 1
-        } else {
-            0
-        };
+        matched = if letter == needle.as_bytes()[matched] { matched + 1 } else { 0 };
         matched == needle.len()
     });
     found != haystack.contains(needle)
@@ -340,18 +310,15 @@ fn has_long_cycle(text: &str) -> bool {
 
 fn earliest_start(text: &str) -> bool {
     let mut meetings = lines(text).split_off(1);
-    let mut held = |by: usize| {
-        meetings.sort_by_key(|meeting| meeting[by]);
-        meetings
-            .iter()
-            .fold((0, 0), |(free, count), meeting| {
-                if meeting[0] >= free {
-                    (meeting[1], count + 1)
-                } else {
-                    (free, count)
-                }
-            })
-            .1
-    };
+    let mut held =
+        |by: usize| {
+            meetings.sort_by_key(|meeting| meeting[by]);
+            meetings
+                .iter()
+                .fold((0, 0), |(free, count), meeting| {
+                    if meeting[0] >= free { (meeting[1], count + 1) } else { (free, count) }
+                })
+                .1
+        };
     held(0) != held(1)
 }

@@ -17,11 +17,8 @@ pub(in crate::spec) fn arrange(model: &mut Model) {
 }
 
 fn mark_sizes(model: &mut Model) {
-    let mut counting: Vec<VarId> = model
-        .scopes
-        .iter()
-        .flat_map(|scope| scope.count.vars())
-        .collect();
+    let mut counting: Vec<VarId> =
+        model.scopes.iter().flat_map(|scope| scope.count.vars()).collect();
     let summed: Vec<VarId> = counting
         .iter()
         .filter_map(|&var| model.vars[var].aggregate())
@@ -51,31 +48,21 @@ fn mark_sizes(model: &mut Model) {
 /// What an expression reads, through subscripts too.
 fn reads(expr: &Expr) -> Vec<VarId> {
     let mut vars = expr.vars();
-    expr.visit(&mut |part| {
-        vars.extend(if let Expr::At(at) = part {
-            Some(at.var)
-        } else {
-            None
-        })
-    });
+    expr.visit(&mut |part| vars.extend(if let Expr::At(at) = part { Some(at.var) } else { None }));
     vars
 }
 
 /// What must have values before `var` can.
 fn needs(model: &Model, var: VarId) -> Vec<VarId> {
     let about = &model.vars[var];
-    let mut needs: Vec<VarId> = model
-        .chain(about.scope, 0)
-        .flat_map(|scope| model.scopes[scope].count.vars())
-        .collect();
+    let mut needs: Vec<VarId> =
+        model.chain(about.scope, 0).flat_map(|scope| model.scopes[scope].count.vars()).collect();
     match &about.kind {
         Kind::Letter(text) => needs.push(*text),
         Kind::Aggregate(aggregate) => {
             needs.extend(reads(&aggregate.argument));
             needs.extend(
-                model
-                    .chain(aggregate.over, 0)
-                    .flat_map(|scope| model.scopes[scope].count.vars()),
+                model.chain(aggregate.over, 0).flat_map(|scope| model.scopes[scope].count.vars()),
             );
             match &aggregate.fold {
                 Fold::Count(sought) => needs.extend(reads(sought)),
@@ -112,15 +99,9 @@ fn place(model: &Model, var: VarId, seen: &mut [bool], order: &mut Vec<VarId>) {
     if std::mem::replace(&mut seen[var], true) {
         return;
     }
-    needs(model, var)
-        .into_iter()
-        .for_each(|need| place(model, need, seen, order));
+    needs(model, var).into_iter().for_each(|need| place(model, need, seen, order));
     let scope = model.vars[var].scope;
-    for rule in model
-        .rules
-        .iter()
-        .filter(|rule| !rule.implied && rule.cond.vars().contains(&var))
-    {
+    for rule in model.rules.iter().filter(|rule| !rule.implied && rule.cond.vars().contains(&var)) {
         for other in rule.cond.vars() {
             let about = &model.vars[other];
             let is_outer = about.scope != scope && model.is_within(scope, about.scope);

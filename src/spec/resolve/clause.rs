@@ -61,37 +61,21 @@ impl Resolver<'_> {
                     .collect::<Parsed<Vec<_>>>()?,
                 Cond::Any,
             ),
-            Test::All(tests) => (
-                tests
-                    .iter()
-                    .map(|test| self.test(test))
-                    .collect::<Parsed<_>>()?,
-                Cond::All,
-            ),
-            Test::Any(tests) => (
-                tests
-                    .iter()
-                    .map(|test| self.test(test))
-                    .collect::<Parsed<_>>()?,
-                Cond::Any,
-            ),
+            Test::All(tests) => {
+                (tests.iter().map(|test| self.test(test)).collect::<Parsed<_>>()?, Cond::All)
+            }
+            Test::Any(tests) => {
+                (tests.iter().map(|test| self.test(test)).collect::<Parsed<_>>()?, Cond::Any)
+            }
         };
-        Ok(if parts.len() == 1 {
-            parts.remove(0)
-        } else {
-            join(parts)
-        })
+        Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
     }
 
     fn add_structure(&mut self, shape: Shape, group: ScopeId) -> Parsed<()> {
         if self.model.structures.len() >= crate::spec::limits::VARIABLES {
             return Err(self.clause_error("the spec has too many clauses about whole columns"));
         }
-        self.model.structures.push(Structure {
-            shape,
-            group,
-            clause: self.clause,
-        });
+        self.model.structures.push(Structure { shape, group, clause: self.clause });
         Ok(())
     }
 
@@ -109,21 +93,15 @@ impl Resolver<'_> {
     fn repeated(&self, name: &Name) -> Parsed<(VarId, ScopeId)> {
         let var = self.var(name)?;
         match self.model.vars[var].scope {
-            ROOT => Err(
-                SpecError::new(&name.span, format!("`{}` stands only once", name.text))
-                    .with_help("this clause is about an array or about the rows of a block"),
-            ),
+            ROOT => Err(SpecError::new(&name.span, format!("`{}` stands only once", name.text))
+                .with_help("this clause is about an array or about the rows of a block")),
             scope => Ok((var, self.model.case_around(scope))),
         }
     }
 
     fn distinct(&mut self, written: &[Vec<Name>]) -> Parsed<()> {
-        let key = |names: &Vec<Name>| {
-            names
-                .iter()
-                .map(|name| self.var(name))
-                .collect::<Parsed<Vec<_>>>()
-        };
+        let key =
+            |names: &Vec<Name>| names.iter().map(|name| self.var(name)).collect::<Parsed<Vec<_>>>();
         let keys = written.iter().map(key).collect::<Parsed<Vec<_>>>()?;
         let scope = |var: &VarId| self.model.vars[*var].scope;
         if keys.iter().any(|key| {
@@ -138,10 +116,7 @@ impl Resolver<'_> {
             Kind::Word(words) => (std::mem::discriminant(&Kind::Branch), 0, &words[..]),
             other => (std::mem::discriminant(other), 0, &[][..]),
         };
-        if keys
-            .iter()
-            .any(|key| !key.iter().map(kind).eq(keys[0].iter().map(kind)))
-        {
+        if keys.iter().any(|key| !key.iter().map(kind).eq(keys[0].iter().map(kind))) {
             return Err(self.clause_error("only variables of one type can be pooled"));
         }
         if keys.len() == 1 {
@@ -153,10 +128,7 @@ impl Resolver<'_> {
             own => self.model.case_around(own),
         };
         let group = keys.iter().map(home).min().unwrap_or(ROOT);
-        let group = if keys
-            .iter()
-            .all(|key| self.model.is_within(scope(&key[0]), group))
-        {
+        let group = if keys.iter().all(|key| self.model.is_within(scope(&key[0]), group)) {
             group
         } else {
             ROOT
@@ -170,19 +142,14 @@ impl Resolver<'_> {
         if self.model.is_within(group, self.scope_of([&expr])?) {
             return Ok(expr);
         }
-        Err(
-            SpecError::new(&term.span, "this has more than one value within a case").with_help(
-                "write `cases` in place of `lines` to promise something of each block alone",
-            ),
-        )
+        Err(SpecError::new(&term.span, "this has more than one value within a case").with_help(
+            "write `cases` in place of `lines` to promise something of each block alone",
+        ))
     }
 
     fn within(&mut self, name: &Name, var: VarId, low: &Expr, high: &Expr) -> Parsed<()> {
         if !matches!(self.model.vars[var].kind, Kind::Integer) {
-            return Err(SpecError::new(
-                &name.span,
-                format!("`{}` must be an integer", name.text),
-            ));
+            return Err(SpecError::new(&name.span, format!("`{}` must be an integer", name.text)));
         }
         self.require(Cond::Compare(low.clone(), Cmp::Le, Expr::Var(var)))?;
         self.require(Cond::Compare(Expr::Var(var), Cmp::Le, high.clone()))
@@ -203,19 +170,15 @@ impl Resolver<'_> {
     }
 
     fn graph(&mut self, clause: &GraphClause) -> Parsed<()> {
-        let ((from, group), (to, _)) = (
-            self.repeated(&clause.ends[0])?,
-            self.repeated(&clause.ends[1])?,
-        );
+        let ((from, group), (to, _)) =
+            (self.repeated(&clause.ends[0])?, self.repeated(&clause.ends[1])?);
         if from == to || self.model.vars[from].scope != self.model.vars[to].scope {
             return Err(
                 self.clause_error("the ends of an edge must be two variables of the same rows")
             );
         }
-        let (low, high) = (
-            self.per_group(&clause.low, group)?,
-            self.per_group(&clause.high, group)?,
-        );
+        let (low, high) =
+            (self.per_group(&clause.low, group)?, self.per_group(&clause.high, group)?);
         self.within(&clause.ends[0], from, &low, &high)?;
         self.within(&clause.ends[1], to, &low, &high)?;
         let path = match &clause.path {
@@ -225,13 +188,7 @@ impl Resolver<'_> {
             None => None,
         };
         self.add_structure(
-            Shape::Graph(Graph {
-                traits: clause.traits,
-                ends: [from, to],
-                low,
-                high,
-                path,
-            }),
+            Shape::Graph(Graph { traits: clause.traits, ends: [from, to], low, high, path }),
             group,
         )
     }
@@ -248,28 +205,21 @@ impl Resolver<'_> {
                 &name.span,
                 format!("`{}` allows no pair of brackets", name.text),
             )
-            .with_help(format!(
-                "give it a pattern, as in `{} ~ \"[()]{{2,100}}\"`",
-                name.text
-            )));
+            .with_help(format!("give it a pattern, as in `{} ~ \"[()]{{2,100}}\"`", name.text)));
         }
         self.add_structure(Shape::Balanced(letters), group)
     }
 
     fn symmetric(&mut self, name: &Name) -> Parsed<()> {
         let var = self.var(name)?;
-        let cell = self.model.vars[var]
-            .text()
-            .map_or(var, |(letters, _)| letters);
+        let cell = self.model.vars[var].text().map_or(var, |(letters, _)| letters);
         let lines = self.model.chain(self.model.vars[cell].scope, ROOT).nth(1);
         match lines {
             Some(lines) => {
                 self.add_structure(Shape::Symmetric(cell), self.model.scopes[lines].parent)
             }
-            None => Err(
-                SpecError::new(&name.span, format!("`{}` is not a grid", name.text))
-                    .with_help("`symmetric` is about `n lines: a[n]`, or n strings of n letters"),
-            ),
+            None => Err(SpecError::new(&name.span, format!("`{}` is not a grid", name.text))
+                .with_help("`symmetric` is about `n lines: a[n]`, or n strings of n letters")),
         }
     }
 }

@@ -26,27 +26,13 @@ fn pairs(width: Expr, relation: Option<Cmp>) -> Expr {
         Some(cmp) => width.clone().plus(if cmp.is_strict() { -1 } else { 1 }),
     };
     let halved = !matches!(relation, None | Some(Cmp::Ne));
-    Expr::binary(
-        Op::Div,
-        times(width, others),
-        Expr::Const(1 + i128::from(halved)),
-    )
+    Expr::binary(Op::Div, times(width, others), Expr::Const(1 + i128::from(halved)))
 }
 
 impl Resolver<'_> {
     pub(super) fn suggest(&mut self, cond: Cond, scope: ScopeId) {
-        if !self
-            .model
-            .rules
-            .iter()
-            .any(|rule| rule.cond == cond && rule.scope == scope)
-        {
-            self.model.rules.push(Rule {
-                cond,
-                scope,
-                clause: self.clause,
-                implied: true,
-            });
+        if !self.model.rules.iter().any(|rule| rule.cond == cond && rule.scope == scope) {
+            self.model.rules.push(Rule { cond, scope, clause: self.clause, implied: true });
         }
     }
 
@@ -63,32 +49,23 @@ impl Resolver<'_> {
             };
             let conds = self.model.implied_by_aggregate(var, aggregate);
             let span = &self.model.vars[var].span;
-            self.clause = (self
-                .model
-                .clauses
-                .iter()
-                .position(|clause| clause.contains(&span.start)))
-            .unwrap_or(self.clause);
-            conds
-                .into_iter()
-                .for_each(|(cond, scope)| self.suggest(cond, scope));
+            self.clause =
+                (self.model.clauses.iter().position(|clause| clause.contains(&span.start)))
+                    .unwrap_or(self.clause);
+            conds.into_iter().for_each(|(cond, scope)| self.suggest(cond, scope));
         }
     }
 }
 
 impl Model {
     fn is_known_in(&self, expr: &Expr, group: ScopeId) -> bool {
-        expr.vars()
-            .iter()
-            .all(|&var| self.is_within(group, self.vars[var].scope))
+        expr.vars().iter().all(|&var| self.is_within(group, self.vars[var].scope))
             && !expr.has(|part| matches!(part, Expr::Index(_) | Expr::At(_)))
     }
 
     /// How many rows of `scope` lie in one row of `group`.
     fn occurrences(&self, scope: ScopeId, group: ScopeId) -> Expr {
-        let counts = self
-            .chain(scope, group)
-            .map(|level| self.scopes[level].count.clone());
+        let counts = self.chain(scope, group).map(|level| self.scopes[level].count.clone());
         let (known, varying): (Vec<_>, Vec<_>) =
             counts.partition(|count| self.is_known_in(count, group));
         varying
@@ -108,11 +85,7 @@ impl Model {
                         .most
                         .clone()
                         .filter(|most| *most == piece.least && self.is_known_in(most, group))?;
-                    Some(Expr::binary(
-                        Op::Pow,
-                        Expr::Const(piece.letters.len() as i128),
-                        repeats,
-                    ))
+                    Some(Expr::binary(Op::Pow, Expr::Const(piece.letters.len() as i128), repeats))
                 });
                 return factors
                     .try_fold(Expr::Const(1), |all, one| Some(times(all, one?)))
@@ -122,16 +95,10 @@ impl Model {
         }
         // Plain bounds give a formula, which also tells what the bounds must be for so many rows.
         let (mut lows, mut highs) = (Vec::new(), Vec::new());
-        for rule in self
-            .rules
-            .iter()
-            .filter(|rule| !rule.implied && rule.cond.vars().contains(&var))
+        for rule in
+            self.rules.iter().filter(|rule| !rule.implied && rule.cond.vars().contains(&var))
         {
-            match rule
-                .cond
-                .about(var)
-                .filter(|(_, bound)| self.is_known_in(bound, group))
-            {
+            match rule.cond.about(var).filter(|(_, bound)| self.is_known_in(bound, group)) {
                 Some((cmp @ (Cmp::Lt | Cmp::Le), bound)) => {
                     highs.push(bound.clone().plus(-i128::from(cmp.is_strict())))
                 }
@@ -157,9 +124,9 @@ impl Model {
             {
                 Some(pairs(Expr::Width(vec![a, b]), relation))
             }
-            [key] => key.iter().try_fold(Expr::Const(1), |all, &var| {
-                Some(times(all, self.width(var, group)?))
-            }),
+            [key] => key
+                .iter()
+                .try_fold(Expr::Const(1), |all, &var| Some(times(all, self.width(var, group)?))),
             _ if keys.iter().flatten().any(is_text) => None,
             _ => Some(
                 (0..keys[0].len())
@@ -173,15 +140,12 @@ impl Model {
         let group = structure.group;
         let rows = |var: VarId| self.occurrences(self.vars[var].scope, group);
         let at_most = |rows, room: Option<Expr>| {
-            room.map(|room| (Cond::Compare(rows, Cmp::Le, room), group))
-                .into_iter()
-                .collect()
+            room.map(|room| (Cond::Compare(rows, Cmp::Le, room), group)).into_iter().collect()
         };
         match structure.shape {
-            Shape::Distinct(ref keys) => at_most(
-                sum(keys.iter().map(|key| rows(key[0]))),
-                self.key_space(keys, group),
-            ),
+            Shape::Distinct(ref keys) => {
+                at_most(sum(keys.iter().map(|key| rows(key[0]))), self.key_space(keys, group))
+            }
             Shape::Order(var, cmp) if cmp.is_strict() => at_most(rows(var), self.width(var, group)),
             Shape::Order(..) => Vec::new(),
             Shape::Occurs(var, ref length) => {
@@ -215,13 +179,7 @@ impl Model {
     }
 
     fn implied_by_graph(&self, graph: &Graph, edges: Expr, group: ScopeId) -> Vec<(Cond, ScopeId)> {
-        let Graph {
-            traits,
-            ends: [from, to],
-            low,
-            high,
-            path,
-        } = graph;
+        let Graph { traits, ends: [from, to], low, high, path } = graph;
         let vertices = Expr::range_length(low, high);
         let relation = self.relation(*from, *to);
         let mut conds = Vec::new();
@@ -240,10 +198,7 @@ impl Model {
                 traits.directed && !traits.acyclic && matches!(relation, None | Some(Cmp::Ne));
             bound_edges(
                 Cmp::Le,
-                pairs(
-                    vertices.clone(),
-                    Some(if both_ways { Cmp::Ne } else { Cmp::Lt }),
-                ),
+                pairs(vertices.clone(), Some(if both_ways { Cmp::Ne } else { Cmp::Lt })),
             );
         }
         if let Some([start, goal]) = path {
@@ -262,10 +217,7 @@ impl Model {
         }
         let mut conds: Vec<_> = conds.into_iter().map(|cond| (cond, group)).collect();
         if traits.acyclic && traits.directed && !traits.simple {
-            conds.push((
-                Cond::Compare(vertices, Cmp::Ge, Expr::Const(2)),
-                self.vars[*from].scope,
-            ));
+            conds.push((Cond::Compare(vertices, Cmp::Ge, Expr::Const(2)), self.vars[*from].scope));
         }
         conds
     }
@@ -286,12 +238,7 @@ impl Model {
     }
 
     fn implied_by_aggregate(&self, var: VarId, aggregate: &Aggregate) -> Vec<(Cond, ScopeId)> {
-        let Aggregate {
-            fold,
-            argument,
-            over,
-            group,
-        } = aggregate;
+        let Aggregate { fold, argument, over, group } = aggregate;
         let (own, scope) = (Expr::Var(var), self.vars[var].scope);
         let rows = self.occurrences(*over, *group);
         let typical = Expr::Typical(Box::new(argument.clone()));
@@ -339,10 +286,9 @@ impl Model {
                 );
                 vec![(own_is(Cmp::Ge, Expr::Const(0)), scope), (together, scope)]
             }
-            Fold::Count(_) | Fold::CountWord(_) => vec![
-                (own_is(Cmp::Ge, Expr::Const(0)), scope),
-                (own_is(Cmp::Le, rows), scope),
-            ],
+            Fold::Count(_) | Fold::CountWord(_) => {
+                vec![(own_is(Cmp::Ge, Expr::Const(0)), scope), (own_is(Cmp::Le, rows), scope)]
+            }
         }
     }
 }

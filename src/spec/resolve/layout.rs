@@ -32,16 +32,9 @@ fn typing<'a>(clause: &'a Clause, name: &Name) -> Option<Typing<'a>> {
         Promise::Test(test) => test.conjuncts().into_iter().find_map(|test| match test {
             Test::In(subject, set) if subject.as_name().is_some_and(is_it) => {
                 let word = |term: &Term| {
-                    if let Form::Quoted(word) = &term.form {
-                        Some(word.clone())
-                    } else {
-                        None
-                    }
+                    if let Form::Quoted(word) = &term.form { Some(word.clone()) } else { None }
                 };
-                set.iter()
-                    .map(word)
-                    .collect::<Option<_>>()
-                    .map(Typing::Words)
+                set.iter().map(word).collect::<Option<_>>().map(Typing::Words)
             }
             _ => None,
         }),
@@ -70,15 +63,8 @@ impl Resolver<'_> {
         };
         let nodes: Vec<Node> = lines.iter().map(node).collect::<Parsed<_>>()?;
         for (at, line) in lines.iter().enumerate() {
-            if let Line::Repeat {
-                head:
-                    Head {
-                        repeats: Repeats::Until(words),
-                        span,
-                        ..
-                    },
-                ..
-            } = line
+            if let Line::Repeat { head: Head { repeats: Repeats::Until(words), span, .. }, .. } =
+                line
                 && words.is_empty()
                 && (at + 1 < lines.len() || scope != crate::spec::model::ROOT)
             {
@@ -151,19 +137,13 @@ impl Resolver<'_> {
         let (scope, until) = match &head.repeats {
             Repeats::Times(count) => (self.counted_scope(count, parent, head.is_cases)?, None),
             Repeats::Until(sentinel) => {
-                let name = if head.is_cases {
-                    "the number of cases"
-                } else {
-                    "the number of lines"
-                };
+                let name =
+                    if head.is_cases { "the number of cases" } else { "the number of lines" };
                 let tally = self.add_var(name, &head.span, parent, Kind::Tally)?;
                 self.model.scopes[parent].tokens += sentinel.len() as u64;
                 (
                     self.scope(parent, Expr::Var(tally), head.is_cases)?,
-                    Some(Until {
-                        tally,
-                        sentinel: sentinel.clone(),
-                    }),
+                    Some(Until { tally, sentinel: sentinel.clone() }),
                 )
             }
         };
@@ -175,11 +155,7 @@ impl Resolver<'_> {
             self.clause = clause;
             self.avoid_sentinel(first, &until.sentinel, &head.span)?;
         }
-        Ok(Node::Repeat {
-            scope,
-            body: nodes,
-            until,
-        })
+        Ok(Node::Repeat { scope, body: nodes, until })
     }
 
     /// A case must not start like the closing line.
@@ -194,26 +170,12 @@ impl Resolver<'_> {
             let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
             let number = format!("{whole}{fraction}")
                 .parse()
-                .map(|digits| Form::Number {
-                    digits,
-                    scale: fraction.len() as u32,
-                });
-            let subject = Term {
-                form: Form::Name(name.clone(), Vec::new()),
-                span: span.clone(),
-            };
+                .map(|digits| Form::Number { digits, scale: fraction.len() as u32 });
+            let subject = Term { form: Form::Name(name.clone(), Vec::new()), span: span.clone() };
             let mut forms = number.into_iter().chain([Form::Quoted(word.clone())]);
             // A word that the variable cannot even hold is avoided already.
             match forms.find_map(|form| {
-                self.compare(
-                    &subject,
-                    Cmp::Ne,
-                    &Term {
-                        form,
-                        span: span.clone(),
-                    },
-                )
-                .ok()
+                self.compare(&subject, Cmp::Ne, &Term { form, span: span.clone() }).ok()
             }) {
                 Some(difference) => differences.push(difference),
                 None => return Ok(()),
@@ -232,24 +194,10 @@ impl Resolver<'_> {
         for (number, row) in rows.iter().enumerate() {
             self.start_clause(span);
             let scope = self.scope(parent, Expr::Took(choice, number as i128), false)?;
-            branches.push((
-                scope,
-                self.row(
-                    row,
-                    scope,
-                    Some(Branch {
-                        choice,
-                        line: row.line,
-                    }),
-                )?,
-            ));
+            branches.push((scope, self.row(row, scope, Some(Branch { choice, line: row.line }))?));
         }
         self.start_clause(span);
-        self.require(Cond::Compare(
-            Expr::Var(choice),
-            Cmp::Lt,
-            Expr::Const(rows.len() as i128),
-        ))?;
+        self.require(Cond::Compare(Expr::Var(choice), Cmp::Lt, Expr::Const(rows.len() as i128)))?;
         Ok(Node::OneOf { choice, branches })
     }
 
@@ -259,10 +207,9 @@ impl Resolver<'_> {
         for (at, item) in row.items.iter().enumerate() {
             let (item, home) = match item {
                 syntax::Item::Literal(word) => (Item::Literal(word.clone()), scope),
-                syntax::Item::Scalar(name) => (
-                    Item::Scalar(self.declare(name, row.line, scope, branch)?),
-                    scope,
-                ),
+                syntax::Item::Scalar(name) => {
+                    (Item::Scalar(self.declare(name, row.line, scope, branch)?), scope)
+                }
                 syntax::Item::Array { name, count, index } => {
                     self.start_clause(
                         &(name.span.start
@@ -275,10 +222,7 @@ impl Resolver<'_> {
                     if let Some(index) = index {
                         self.bind(index, Meaning::Index(inner), branch)?;
                     }
-                    (
-                        Item::Array(self.declare(name, row.line, inner, branch)?),
-                        inner,
-                    )
+                    (Item::Array(self.declare(name, row.line, inner, branch)?), inner)
                 }
             };
             self.model.scopes[home].tokens += 1;
@@ -298,10 +242,8 @@ impl Resolver<'_> {
         };
         self.clause = pattern.clause;
         if pattern.allows_space() {
-            let message = format!(
-                "`{}` may hold spaces, so it must be the last item of its row",
-                about.name
-            );
+            let message =
+                format!("`{}` may hold spaces, so it must be the last item of its row", about.name);
             return Err(self.clause_error(message));
         }
         if pattern.is_fixed {
@@ -321,11 +263,8 @@ impl Resolver<'_> {
         let document = self.document;
         let applies =
             |clause: &&Clause| clause.line == line || !declares(&document.lines, clause.line, name);
-        let mut typings = document
-            .clauses
-            .iter()
-            .filter(applies)
-            .filter_map(|c| Some((c, typing(c, name)?)));
+        let mut typings =
+            document.clauses.iter().filter(applies).filter_map(|c| Some((c, typing(c, name)?)));
         let var = self.add_var(&name.text, &name.span, scope, Kind::Integer)?;
         if let Some((clause, first)) = typings.next() {
             // A set of words is also a plain condition, so it may narrow a type that is given already.
@@ -350,10 +289,7 @@ impl Resolver<'_> {
     }
 
     fn words(&self, mut words: Vec<String>) -> Parsed<Kind> {
-        if words
-            .iter()
-            .any(|word| word.is_empty() || word.contains(char::is_whitespace))
-        {
+        if words.iter().any(|word| word.is_empty() || word.contains(char::is_whitespace)) {
             return Err(self
                 .clause_error("a word of a set cannot be empty or hold a space")
                 .with_help("use a pattern"));
@@ -371,36 +307,19 @@ impl Resolver<'_> {
         let mut alternatives = Vec::new();
         for pieces in written {
             let piece = |piece: &syntax::Piece| {
-                let most = piece
-                    .most
-                    .as_ref()
-                    .map(|most| self.known_count(most, scope))
-                    .transpose()?;
-                Ok(Piece::new(
-                    piece.letters.clone(),
-                    self.known_count(&piece.least, scope)?,
-                    most,
-                ))
+                let most =
+                    piece.most.as_ref().map(|most| self.known_count(most, scope)).transpose()?;
+                Ok(Piece::new(piece.letters.clone(), self.known_count(&piece.least, scope)?, most))
             };
             alternatives.push(pieces.iter().map(piece).collect::<Parsed<Vec<_>>>()?);
         }
         let mut seen = HashSet::new();
-        let letters = alternatives
-            .iter()
-            .flatten()
-            .flat_map(|piece| &piece.letters);
-        let alphabet: Vec<char> = letters
-            .copied()
-            .filter(|&letter| seen.insert(letter))
-            .collect();
-        let lengths: Vec<(Expr, Option<Expr>)> = alternatives
-            .iter()
-            .map(|pieces| length_range(pieces))
-            .collect();
+        let letters = alternatives.iter().flatten().flat_map(|piece| &piece.letters);
+        let alphabet: Vec<char> = letters.copied().filter(|&letter| seen.insert(letter)).collect();
+        let lengths: Vec<(Expr, Option<Expr>)> =
+            alternatives.iter().map(|pieces| length_range(pieces)).collect();
         let fixed = Some(&lengths[0].0).filter(|&first| {
-            lengths
-                .iter()
-                .all(|(least, most)| least == first && most.as_ref() == Some(first))
+            lengths.iter().all(|(least, most)| least == first && most.as_ref() == Some(first))
         });
         if fixed == Some(&Expr::Const(1))
             && alternatives.iter().all(|pieces| pieces.len() == 1)
@@ -416,65 +335,40 @@ impl Resolver<'_> {
             return Ok(Kind::Char(alphabet));
         }
         let inner = self.scope(scope, fixed.cloned().unwrap_or(Expr::Var(var)), false)?;
-        let (name, span) = (
-            self.model.vars[var].name.clone(),
-            self.model.vars[var].span.clone(),
-        );
+        let (name, span) = (self.model.vars[var].name.clone(), self.model.vars[var].span.clone());
         let letters = self.add_var(&name, &span, inner, Kind::Letter(var))?;
         let is_fixed = fixed.is_some();
-        let mut ranges: Vec<Cond> = lengths
-            .into_iter()
-            .map(|(least, most)| between(var, least, most))
-            .collect();
+        let mut ranges: Vec<Cond> =
+            lengths.into_iter().map(|(least, most)| between(var, least, most)).collect();
         ranges.dedup();
         match ranges.as_slice() {
-            [Cond::All(parts)] => parts
-                .iter()
-                .for_each(|part| self.suggest(part.clone(), scope)),
+            [Cond::All(parts)] => parts.iter().for_each(|part| self.suggest(part.clone(), scope)),
             _ => self.suggest(Cond::Any(ranges), scope),
         }
         Ok(Kind::Text {
             letters,
-            pattern: Pattern {
-                alternatives,
-                alphabet,
-                is_fixed,
-                clause: self.clause,
-            },
+            pattern: Pattern { alternatives, alphabet, is_fixed, clause: self.clause },
         })
     }
 }
 
 fn length_range(pieces: &[Piece]) -> (Expr, Option<Expr>) {
     let add = |sum, count: &Expr| Expr::binary(Op::Add, sum, count.clone());
-    let least = pieces
-        .iter()
-        .map(|piece| &piece.least)
-        .fold(Expr::Const(0), add);
+    let least = pieces.iter().map(|piece| &piece.least).fold(Expr::Const(0), add);
     (
         least,
-        pieces.iter().try_fold(Expr::Const(0), |sum, piece| {
-            Some(add(sum, piece.most.as_ref()?))
-        }),
+        pieces.iter().try_fold(Expr::Const(0), |sum, piece| Some(add(sum, piece.most.as_ref()?))),
     )
 }
 
 fn between(var: VarId, low: Expr, high: Option<Expr>) -> Cond {
     let high = high.map(|high| Cond::Compare(Expr::Var(var), Cmp::Le, high));
-    Cond::All(
-        [Cond::Compare(Expr::Var(var), Cmp::Ge, low)]
-            .into_iter()
-            .chain(high)
-            .collect(),
-    )
+    Cond::All([Cond::Compare(Expr::Var(var), Cmp::Ge, low)].into_iter().chain(high).collect())
 }
 
 /// The runs of consecutive code points in an alphabet.
 fn runs(alphabet: &[char]) -> Vec<(i128, i128)> {
     let mut codes: Vec<i128> = alphabet.iter().map(|&letter| letter as i128).collect();
     codes.sort_unstable();
-    codes
-        .chunk_by(|a, b| a + 1 == *b)
-        .map(|run| (run[0], run[run.len() - 1]))
-        .collect()
+    codes.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
 }

@@ -53,18 +53,9 @@ pub(super) fn resolve(source: &str, document: &Document) -> Parsed<Model> {
         children: vec![],
         tokens: 0,
     };
-    let model = Model {
-        source: source.to_owned(),
-        scopes: vec![root],
-        ..Model::default()
-    };
-    let mut resolver = Resolver {
-        document,
-        model,
-        bindings: Vec::new(),
-        branch_line: None,
-        clause: 0,
-    };
+    let model = Model { source: source.to_owned(), scopes: vec![root], ..Model::default() };
+    let mut resolver =
+        Resolver { document, model, bindings: Vec::new(), branch_line: None, clause: 0 };
     resolver.model.layout = resolver.lines(&document.lines, ROOT)?;
     for clause in &document.clauses {
         resolver.promise(clause)?;
@@ -86,10 +77,7 @@ impl Resolver<'_> {
     fn add_var(&mut self, name: &str, span: &Span, scope: ScopeId, kind: Kind) -> Parsed<VarId> {
         let var = self.model.vars.len();
         if var == limits::VARIABLES {
-            return Err(SpecError::new(
-                span,
-                format!("a spec may have at most {var} variables"),
-            ));
+            return Err(SpecError::new(span, format!("a spec may have at most {var} variables")));
         }
         let (name, span) = (name.to_owned(), span.clone());
         self.model.vars.push(Var {
@@ -117,10 +105,7 @@ impl Resolver<'_> {
             });
         }
         let innermost = scopes.iter().copied().max().unwrap_or(ROOT);
-        if scopes
-            .iter()
-            .all(|&scope| self.model.is_within(innermost, scope))
-        {
+        if scopes.iter().all(|&scope| self.model.is_within(innermost, scope)) {
             return Ok(innermost);
         }
         Err(self
@@ -137,22 +122,15 @@ impl Resolver<'_> {
             )));
         }
         let scope = self.scope_of(cond.sides())?;
-        self.model.rules.push(Rule {
-            cond,
-            scope,
-            clause: self.clause,
-            implied: false,
-        });
+        self.model.rules.push(Rule { cond, scope, clause: self.clause, implied: false });
         Ok(())
     }
 
     fn bind(&mut self, name: &Name, meaning: Meaning, branch: Option<Branch>) -> Parsed<()> {
         let may_share =
             |other: Option<Branch>| branch.zip(other).is_some_and(|(own, other)| own != other);
-        if let Some(first) = self
-            .bindings
-            .iter()
-            .find(|b| b.name.text == name.text && !may_share(b.branch))
+        if let Some(first) =
+            self.bindings.iter().find(|b| b.name.text == name.text && !may_share(b.branch))
         {
             let spans = vec![name.span.clone(), first.name.span.clone()];
             return Err(SpecError::spanning(
@@ -161,53 +139,33 @@ impl Resolver<'_> {
             )
             .with_help("rename one; only the branches of a `one of` may share a name"));
         }
-        self.bindings.push(Binding {
-            name: name.clone(),
-            meaning,
-            branch,
-        });
+        self.bindings.push(Binding { name: name.clone(), meaning, branch });
         Ok(())
     }
 
     fn bindings_of<'s>(&'s self, name: &'s Name) -> impl Iterator<Item = &'s Binding> {
-        self.bindings
-            .iter()
-            .filter(|binding| binding.name.text == name.text)
+        self.bindings.iter().filter(|binding| binding.name.text == name.text)
     }
 
     fn lookup(&self, name: &Name) -> Parsed<Meaning> {
         let in_branch =
             |binding: &&Binding| binding.branch.map(|branch| branch.line) == self.branch_line;
-        let found = self
-            .bindings_of(name)
-            .find(in_branch)
-            .or(self.bindings_of(name).next());
-        found
-            .map(|binding| binding.meaning)
-            .ok_or_else(|| self.unknown(name))
+        let found = self.bindings_of(name).find(in_branch).or(self.bindings_of(name).next());
+        found.map(|binding| binding.meaning).ok_or_else(|| self.unknown(name))
     }
 
     fn unknown(&self, name: &Name) -> SpecError {
-        let error = SpecError::new(
-            &name.span,
-            format!("`{}` is not a name in this spec", name.text),
-        );
-        let known = || {
-            self.bindings
-                .iter()
-                .map(|binding| binding.name.text.as_str())
-        };
+        let error =
+            SpecError::new(&name.span, format!("`{}` is not a name in this spec", name.text));
+        let known = || self.bindings.iter().map(|binding| binding.name.text.as_str());
         let lower = name.text.to_lowercase();
         let stem = lower.split('_').next().unwrap_or_default();
         let alike = |text: &str| known().find(|known| known.to_lowercase() == text);
         let near = known().find(|known| {
             known.len() > 2 && strsim::damerau_levenshtein(&known.to_lowercase(), &lower) <= 1
         });
-        let factors = (name
-            .text
-            .char_indices()
-            .map(|(at, _)| name.text.split_at(at)))
-        .find(|(a, b)| known().any(|known| known == *a) && known().any(|known| known == *b));
+        let factors = (name.text.char_indices().map(|(at, _)| name.text.split_at(at)))
+            .find(|(a, b)| known().any(|known| known == *a) && known().any(|known| known == *b));
         match (
             alike(&lower)
                 .or(alike(stem))
@@ -217,10 +175,9 @@ impl Resolver<'_> {
         ) {
             (_, Some((a, b))) => error.with_help(format!("did you mean `{a}*{b}`?")),
             (Some(known), _) => error.with_help(format!("did you mean `{known}`?")),
-            _ if matches!(name.text.as_str(), "i" | "j") => error.with_help(format!(
-                "name a position with `as`, as in `a[n] as {}`",
-                name.text
-            )),
+            _ if matches!(name.text.as_str(), "i" | "j") => {
+                error.with_help(format!("name a position with `as`, as in `a[n] as {}`", name.text))
+            }
             _ if self.model.layout.is_empty() => {
                 error.with_help("a count or a pattern may use only names that come before it")
             }
@@ -236,14 +193,10 @@ impl Resolver<'_> {
         resolve: impl Fn(&mut Self) -> Parsed<()>,
     ) -> Parsed<()> {
         let lines_of = |name: &Name| -> Vec<usize> {
-            self.bindings_of(name)
-                .filter_map(|b| Some(b.branch?.line))
-                .collect()
+            self.bindings_of(name).filter_map(|b| Some(b.branch?.line)).collect()
         };
-        let mut in_branches = names
-            .iter()
-            .map(|name| lines_of(name))
-            .filter(|lines| !lines.is_empty());
+        let mut in_branches =
+            names.iter().map(|name| lines_of(name)).filter(|lines| !lines.is_empty());
         let mut lines = in_branches.next().unwrap_or_default();
         in_branches.for_each(|others| lines.retain(|line| others.contains(line)));
         if lines.is_empty() || lines.contains(&line) {

@@ -18,20 +18,12 @@ enum Typed {
 }
 
 fn scaled(expr: Expr, digits: u32) -> Expr {
-    Expr::binary(
-        Op::Mul,
-        expr,
-        Expr::binary(Op::Pow, Expr::Const(10), Expr::Const(digits.into())),
-    )
+    Expr::binary(Op::Mul, expr, Expr::binary(Op::Pow, Expr::Const(10), Expr::Const(digits.into())))
 }
 
 /// Brings two numbers to the same scale.
 fn aligned((left, a): (Expr, u32), (right, b): (Expr, u32)) -> (Expr, Expr, u32) {
-    (
-        scaled(left, a.max(b) - a),
-        scaled(right, a.max(b) - b),
-        a.max(b),
-    )
+    (scaled(left, a.max(b) - a), scaled(right, a.max(b) - b), a.max(b))
 }
 
 impl Resolver<'_> {
@@ -76,51 +68,33 @@ impl Resolver<'_> {
 
     /// Subscripts name positions in the innermost levels; the letters of a string are a level.
     fn subscripted(&mut self, mut var: VarId, subscripts: &[Term], span: &Span) -> Parsed<Typed> {
-        let positions = subscripts
-            .iter()
-            .map(|term| self.integer(term))
-            .collect::<Parsed<Vec<_>>>()?;
+        let positions =
+            subscripts.iter().map(|term| self.integer(term)).collect::<Parsed<Vec<_>>>()?;
         let own_scope = self.model.vars[var].scope;
         if let (Some((letters, _)), Some(last)) = (self.model.vars[var].text(), positions.last()) {
             let names_a_string =
                 positions.len() == 1 && last.has(|part| *part == Expr::Index(own_scope));
             var = if names_a_string { var } else { letters };
         }
-        let mut levels: Vec<ScopeId> = self
-            .model
-            .chain(self.model.vars[var].scope, ROOT)
-            .take(positions.len())
-            .collect();
+        let mut levels: Vec<ScopeId> =
+            self.model.chain(self.model.vars[var].scope, ROOT).take(positions.len()).collect();
         if levels.len() < positions.len() {
             return Err(SpecError::new(
                 span,
-                format!(
-                    "`{}` does not repeat that deeply",
-                    self.model.vars[var].name
-                ),
+                format!("`{}` does not repeat that deeply", self.model.vars[var].name),
             ));
         }
         levels.reverse();
         let positions: Vec<(ScopeId, Expr)> = levels.into_iter().zip(positions).collect();
-        let expr = if positions
-            .iter()
-            .all(|(scope, position)| *position == Expr::Index(*scope))
-        {
+        let expr = if positions.iter().all(|(scope, position)| *position == Expr::Index(*scope)) {
             Expr::Var(var)
         } else {
             let base = self.model.scopes[positions[0].0].parent;
-            let optional = positions
-                .iter()
-                .all(|(_, position)| position.vars().is_empty())
+            let optional = positions.iter().all(|(_, position)| position.vars().is_empty())
                 && positions
                     .iter()
                     .any(|(_, position)| position.has(|part| matches!(part, Expr::Index(_))));
-            Expr::At(Box::new(Subscript {
-                var,
-                base,
-                positions,
-                optional,
-            }))
+            Expr::At(Box::new(Subscript { var, base, positions, optional }))
         };
         Ok(match self.model.vars[var].kind {
             Kind::Integer => Typed::Number(expr, 0),
@@ -182,10 +156,7 @@ impl Resolver<'_> {
             Cond::Compare(argument, _, sought) => {
                 self.aggregate(Fold::Count(sought), argument, false, span)
             }
-            _ => Err(SpecError::new(
-                span,
-                "`count` counts numbers, letters or one quoted word",
-            )),
+            _ => Err(SpecError::new(span, "`count` counts numbers, letters or one quoted word")),
         }
     }
 
@@ -201,22 +172,12 @@ impl Resolver<'_> {
         if over == ROOT {
             return match fold {
                 Fold::Sum if whole_file => Ok(argument),
-                _ => Err(SpecError::new(
-                    span,
-                    "this ranges over a variable that does not repeat",
-                )),
+                _ => Err(SpecError::new(span, "this ranges over a variable that does not repeat")),
             };
         }
-        let group = if whole_file {
-            ROOT
-        } else {
-            self.model.case_around(over)
-        };
-        let sought_scope = if let Fold::Count(sought) = &fold {
-            self.scope_of([sought])?
-        } else {
-            ROOT
-        };
+        let group = if whole_file { ROOT } else { self.model.case_around(over) };
+        let sought_scope =
+            if let Fold::Count(sought) = &fold { self.scope_of([sought])? } else { ROOT };
         if !self.model.is_within(sought_scope, group) && !self.model.is_within(group, sought_scope)
         {
             return Err(SpecError::new(
@@ -224,28 +185,15 @@ impl Resolver<'_> {
                 "what is counted and what is sought lie in different cases",
             ));
         }
-        let aggregate = Aggregate {
-            fold,
-            argument,
-            over,
-            group,
-        };
-        if let Some(known) = self
-            .model
-            .vars
-            .iter()
-            .position(|var| var.aggregate() == Some(&aggregate))
+        let aggregate = Aggregate { fold, argument, over, group };
+        if let Some(known) =
+            self.model.vars.iter().position(|var| var.aggregate() == Some(&aggregate))
         {
             return Ok(Expr::Var(known));
         }
         let name = self.model.source[span.clone()].to_owned();
-        self.add_var(
-            &name,
-            span,
-            group.max(sought_scope),
-            Kind::Aggregate(aggregate),
-        )
-        .map(Expr::Var)
+        self.add_var(&name, span, group.max(sought_scope), Kind::Aggregate(aggregate))
+            .map(Expr::Var)
     }
 
     pub(super) fn compare(&mut self, left: &Term, cmp: Cmp, right: &Term) -> Parsed<Cond> {
@@ -262,11 +210,11 @@ impl Resolver<'_> {
                 let (left, right, _) = aligned((left, a), (right, b));
                 Ok(Cond::Compare(left, cmp, right))
             }
-            (Typed::Number(..), Typed::Literal(_)) | (Typed::Literal(_), Typed::Number(..)) => Err(
-                SpecError::new(span, "a number is compared with a string").with_help(
+            (Typed::Number(..), Typed::Literal(_)) | (Typed::Literal(_), Typed::Number(..)) => {
+                Err(SpecError::new(span, "a number is compared with a string").with_help(
                     "a variable is an integer unless it has a pattern, as in `c ~ \"[LR]\"`",
-                ),
-            ),
+                ))
+            }
             (Typed::Number(..), _)
             | (_, Typed::Number(..))
             | (Typed::Literal(_), Typed::Literal(_)) => Err(not_a_number(span)),
@@ -278,10 +226,9 @@ impl Resolver<'_> {
                     Kind::Text { .. } => {
                         return Ok(Cond::Strings(Text::Of(expr), cmp, Text::Literal(literal)));
                     }
-                    Kind::Word(words) => words
-                        .iter()
-                        .position(|word| *word == literal)
-                        .map(|at| at as i128),
+                    Kind::Word(words) => {
+                        words.iter().position(|word| *word == literal).map(|at| at as i128)
+                    }
                     _ => self
                         .model
                         .alphabet(var)
@@ -292,18 +239,10 @@ impl Resolver<'_> {
                 let never = || {
                     SpecError::new(
                         span,
-                        format!(
-                            "`{}` never holds {}",
-                            self.model.vars[var].name,
-                            quoted(&literal)
-                        ),
+                        format!("`{}` never holds {}", self.model.vars[var].name, quoted(&literal)),
                     )
                 };
-                Ok(Cond::Compare(
-                    expr,
-                    cmp,
-                    Expr::Const(code.ok_or_else(never)?),
-                ))
+                Ok(Cond::Compare(expr, cmp, Expr::Const(code.ok_or_else(never)?)))
             }
             (Typed::Of(left, a), Typed::Of(right, b)) => Ok(match (kind(a), kind(b)) {
                 (Kind::Word(own), Kind::Word(other)) if own == other => {
@@ -340,10 +279,7 @@ fn arithmetic(op: Op, left: (Expr, u32), right: (Expr, u32), span: &Span) -> Par
         Expr::Binary(_, left, right)
             if matches!((&*left, &*right), (Expr::Const(_), Expr::Const(_))) =>
         {
-            Err(SpecError::new(
-                span,
-                "this overflows 128 bits or divides by zero",
-            ))
+            Err(SpecError::new(span, "this overflows 128 bits or divides by zero"))
         }
         _ if scale > 36 => Err(SpecError::new(span, "this has more than 36 decimals")),
         expr => Ok((expr, scale)),

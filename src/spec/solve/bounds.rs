@@ -27,13 +27,9 @@ pub(in crate::spec) fn bound(model: &mut Model, emptiness: Emptiness) -> Result<
     };
     for (var, about) in model.vars.iter().enumerate() {
         let Interval { low, high } = bounds[var];
-        let is_used = model
-            .chain(about.scope, ROOT)
-            .all(|scope| rows(model, &bounds, scope).high > 0);
-        let missing = [
-            (low < -limits::MAGNITUDE, "lower"),
-            (high > limits::MAGNITUDE, "upper"),
-        ];
+        let is_used =
+            model.chain(about.scope, ROOT).all(|scope| rows(model, &bounds, scope).high > 0);
+        let missing = [(low < -limits::MAGNITUDE, "lower"), (high > limits::MAGNITUDE, "upper")];
         if let Some((_, side)) = missing
             .into_iter()
             .find(|(missing, _)| *missing && is_used && about.aggregate().is_none())
@@ -47,9 +43,7 @@ pub(in crate::spec) fn bound(model: &mut Model, emptiness: Emptiness) -> Result<
                 &about.span,
                 format!("`{subject}` has no {side} bound within 10^36"),
             )
-            .with_help(format!(
-                "add what the statement promises, as in `1 <= {subject} <= 100`"
-            )));
+            .with_help(format!("add what the statement promises, as in `1 <= {subject} <= 100`")));
         }
     }
     let widest = Interval::new(-limits::MAGNITUDE, limits::MAGNITUDE);
@@ -85,10 +79,8 @@ fn solve(model: &Model, clauses: &[ClauseId], emptiness: Emptiness) -> Option<Ve
         .filter(|&rule| clauses.contains(&model.rules[rule].clause))
         .collect();
     let indexes = model.scopes.iter().map(|_| Interval::at_least(1));
-    let mut boxes: Vec<Interval> = (0..model.vars.len())
-        .map(|var| natural(model, var))
-        .chain(indexes)
-        .collect();
+    let mut boxes: Vec<Interval> =
+        (0..model.vars.len()).map(|var| natural(model, var)).chain(indexes).collect();
     if !Narrowing::new(model, &mut boxes, None).settle(&Block::nest(model, ROOT, &rules), ROUNDS) {
         return None;
     }
@@ -136,11 +128,7 @@ fn conflict(model: &Model, mut clauses: Vec<ClauseId>, emptiness: Emptiness) -> 
         while start < clauses.len() {
             let mut fewer = clauses.clone();
             fewer.drain(start..(start + chunk).min(clauses.len()));
-            if solve(model, &fewer, emptiness).is_none() {
-                clauses = fewer
-            } else {
-                start += chunk
-            }
+            if solve(model, &fewer, emptiness).is_none() { clauses = fewer } else { start += chunk }
         }
         chunk /= 2;
     }
@@ -162,12 +150,6 @@ fn conflict(model: &Model, mut clauses: Vec<ClauseId>, emptiness: Emptiness) -> 
     clauses.dedup_by_key(|clause| model.clauses[*clause].clone());
     let quotes: Vec<String> = clauses.iter().map(|&clause| model.quote(clause)).collect();
     let together = if quotes.len() > 1 { " together" } else { "" };
-    let spans = clauses
-        .iter()
-        .map(|&clause| model.clauses[clause].clone())
-        .collect();
-    SpecError::spanning(
-        spans,
-        format!("no input can satisfy {}{together}", listed(&quotes, "and")),
-    )
+    let spans = clauses.iter().map(|&clause| model.clauses[clause].clone()).collect();
+    SpecError::spanning(spans, format!("no input can satisfy {}{together}", listed(&quotes, "and")))
 }

@@ -86,10 +86,7 @@ impl<'m> Chooser<'m> {
 
     fn work_out(&mut self, table: &Table, hopes: usize) {
         let (model, var, system) = (self.model, self.var, self.system());
-        system
-            .unknown
-            .iter()
-            .for_each(|&other| self.boxes[other] = model.bounds[other]);
+        system.unknown.iter().for_each(|&other| self.boxes[other] = model.bounds[other]);
         system
             .known
             .iter()
@@ -97,25 +94,16 @@ impl<'m> Chooser<'m> {
         for &scope in &system.indexes {
             self.boxes[model.index_slot(scope)] = Interval::point(self.cursor.index(table, scope));
         }
-        for &(other, value) in self.hopes[..hopes]
-            .iter()
-            .filter(|(other, _)| *other != var && system.affects(*other))
+        for &(other, value) in
+            self.hopes[..hopes].iter().filter(|(other, _)| *other != var && system.affects(*other))
         {
             self.boxes[other] = Interval::point(value);
         }
-        let rounds = if system.exact && system.unknown.len() == 1 {
-            1
-        } else {
-            ROUNDS
-        };
+        let rounds = if system.exact && system.unknown.len() == 1 { 1 } else { ROUNDS };
         let mut narrowing = Narrowing::new(
             model,
             &mut self.boxes,
-            Some(Scene {
-                table,
-                cursor: &self.cursor,
-                var,
-            }),
+            Some(Scene { table, cursor: &self.cursor, var }),
         );
         self.feasible = narrowing.settle(&system.block, rounds);
         if !self.feasible && hopes > 0 {
@@ -124,12 +112,7 @@ impl<'m> Chooser<'m> {
         self.domain.reset(narrowing.boxes[var]);
         self.exact = system.exact;
         for &rule in system.holes.iter().filter(|_| self.feasible) {
-            self.exact &= punch(
-                &mut self.domain,
-                &mut narrowing,
-                &model.rules[rule].cond,
-                var,
-            );
+            self.exact &= punch(&mut self.domain, &mut narrowing, &model.rules[rule].cond, var);
         }
         // A few values that many rows share are cheaper to try once than in every row.
         if self.feasible
@@ -138,10 +121,8 @@ impl<'m> Chooser<'m> {
             && self.domain.size() <= FEW
         {
             let members = (0..self.domain.size()).map(|rank| self.domain.nth(rank));
-            let mut accepted: Vec<Interval> = members
-                .filter(|&value| self.accepts(table, value))
-                .map(Interval::point)
-                .collect();
+            let mut accepted: Vec<Interval> =
+                members.filter(|&value| self.accepts(table, value)).map(Interval::point).collect();
             self.feasible = self.domain.restrict(&mut accepted);
             self.exact = true;
         }
@@ -163,11 +144,7 @@ impl<'m> Chooser<'m> {
         self.effort.update(|effort| effort + 1);
         let mut boxes = boxes.to_vec();
         boxes[var] = range;
-        let scene = Scene {
-            table,
-            cursor: &self.cursor,
-            var: self.var,
-        };
+        let scene = Scene { table, cursor: &self.cursor, var: self.var };
         Narrowing::new(self.model, &mut boxes, Some(scene))
             .settle(&self.system().block, ROUNDS)
             .then_some(boxes)
@@ -250,16 +227,12 @@ impl<'m> Chooser<'m> {
 /// Works an `or`, a `!=` or a remainder into the domain; false if it could not be.
 fn punch(domain: &mut Domain, narrowing: &mut Narrowing, cond: &Cond, var: VarId) -> bool {
     if let Cond::Any(parts) = cond {
-        let mut allowed: Vec<Interval> = parts
-            .iter()
-            .filter_map(|part| Some(narrowing.supposing(part)?[var]))
-            .collect();
+        let mut allowed: Vec<Interval> =
+            parts.iter().filter_map(|part| Some(narrowing.supposing(part)?[var])).collect();
         return domain.restrict(&mut allowed);
     }
     let Some((dividend, divisor, cmp, remainder)) = congruence(cond, var) else {
-        let hole = cond
-            .about(var)
-            .and_then(|(_, other)| narrowing.range(other)?.as_point());
+        let hole = cond.about(var).and_then(|(_, other)| narrowing.range(other)?.as_point());
         return hole.is_some_and(|hole| {
             domain.restrict(&mut [
                 Interval::at_most(hole - 1),
@@ -275,12 +248,7 @@ fn punch(domain: &mut Domain, narrowing: &mut Narrowing, cond: &Cond, var: VarId
             .as_point()
             .filter(|point| point.abs() <= crate::spec::limits::MAGNITUDE)
     };
-    let known = [
-        at(0, dividend),
-        at(1, dividend),
-        at(0, divisor),
-        at(0, remainder),
-    ];
+    let known = [at(0, dividend), at(1, dividend), at(0, divisor), at(0, remainder)];
     narrowing.boxes[var] = own;
     match (known, cmp) {
         ([Some(at_0), Some(at_1), Some(step @ 1..), Some(remainder)], Cmp::Eq)

@@ -11,10 +11,7 @@ pub(crate) struct Domain {
 
 impl Domain {
     pub(crate) fn new(range: Interval) -> Domain {
-        Domain {
-            pieces: vec![range],
-            step: 1,
-        }
+        Domain { pieces: vec![range], step: 1 }
     }
 
     pub(crate) fn reset(&mut self, range: Interval) {
@@ -30,13 +27,9 @@ impl Domain {
         for at in 0..before {
             let own = self.pieces[at];
             for other in allowed.iter() {
-                let taken = self.pieces[before..]
-                    .last()
-                    .map_or(own.low, |last| last.high + 1);
-                let piece = self.aligned(
-                    Interval::new(taken.max(own.low), own.high).meet(*other),
-                    own.low,
-                );
+                let taken = self.pieces[before..].last().map_or(own.low, |last| last.high + 1);
+                let piece =
+                    self.aligned(Interval::new(taken.max(own.low), own.high).meet(*other), own.low);
                 match self.pieces[before..].last_mut() {
                     _ if piece.is_empty() => {}
                     Some(last) if last.high + self.step == piece.low => last.high = piece.high,
@@ -100,20 +93,13 @@ impl Domain {
 
     #[inline]
     fn steps(&self, distance: i128) -> i128 {
-        if self.step == 1 {
-            distance
-        } else {
-            distance / self.step
-        }
+        if self.step == 1 { distance } else { distance / self.step }
     }
 
     /// How many values it has; never zero.
     #[inline]
     pub(crate) fn size(&self) -> i128 {
-        self.pieces
-            .iter()
-            .map(|piece| self.steps(piece.high - piece.low) + 1)
-            .sum()
+        self.pieces.iter().map(|piece| self.steps(piece.high - piece.low) + 1).sum()
     }
 
     /// The value with so many below it, or the nearest end.
@@ -123,12 +109,7 @@ impl Domain {
         for piece in &self.pieces {
             let last = self.steps(piece.high - piece.low);
             if rank <= last {
-                return piece.low
-                    + if self.step == 1 {
-                        rank
-                    } else {
-                        rank * self.step
-                    };
+                return piece.low + if self.step == 1 { rank } else { rank * self.step };
             }
             rank -= last + 1;
         }
@@ -139,10 +120,7 @@ impl Domain {
     pub(crate) fn rank(&self, value: i128) -> i128 {
         let value = self.nearest(value);
         let below = self.pieces.iter().take_while(|piece| piece.low <= value);
-        below
-            .map(|piece| self.steps(piece.high.min(value) - piece.low) + 1)
-            .sum::<i128>()
-            - 1
+        below.map(|piece| self.steps(piece.high.min(value) - piece.low) + 1).sum::<i128>() - 1
     }
 
     #[inline]
@@ -152,10 +130,6 @@ impl Domain {
         }
         let within =
             |piece: &Interval| piece.low + self.steps(piece.clamp(value) - piece.low) * self.step;
-        self.pieces
-            .iter()
-            .map(within)
-            .min_by_key(|member| member.abs_diff(value))
-            .unwrap_or(value)
+        self.pieces.iter().map(within).min_by_key(|member| member.abs_diff(value)).unwrap_or(value)
     }
 }

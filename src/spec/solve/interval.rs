@@ -19,17 +19,11 @@ fn product(a: i128, b: i128) -> i128 {
 }
 
 impl Interval {
-    pub(super) const ALL: Interval = Interval {
-        low: -FAR,
-        high: FAR,
-    };
+    pub(super) const ALL: Interval = Interval { low: -FAR, high: FAR };
 
     #[inline]
     pub(crate) fn new(low: i128, high: i128) -> Interval {
-        Interval {
-            low: low.max(-FAR),
-            high: high.max(-FAR),
-        }
+        Interval { low: low.max(-FAR), high: high.max(-FAR) }
     }
 
     #[inline]
@@ -67,28 +61,19 @@ impl Interval {
     }
 
     pub(crate) fn meet(self, other: Interval) -> Interval {
-        Interval {
-            low: self.low.max(other.low),
-            high: self.high.min(other.high),
-        }
+        Interval { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
     pub(crate) fn hull(self, other: Interval) -> Interval {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,
             (_, true) => self,
-            _ => Interval {
-                low: self.low.min(other.low),
-                high: self.high.max(other.high),
-            },
+            _ => Interval { low: self.low.min(other.low), high: self.high.max(other.high) },
         }
     }
 
     fn negated(self) -> Interval {
-        Interval {
-            low: -self.high,
-            high: -self.low,
-        }
+        Interval { low: -self.high, high: -self.low }
     }
 
     fn corners(self, other: Interval, f: impl Fn(i128, i128) -> i128) -> Interval {
@@ -98,18 +83,12 @@ impl Interval {
             f(self.high, other.low),
             f(self.high, other.high),
         ];
-        Interval::new(
-            all.into_iter().fold(FAR, i128::min),
-            all.into_iter().fold(-FAR, i128::max),
-        )
+        Interval::new(all.into_iter().fold(FAR, i128::min), all.into_iter().fold(-FAR, i128::max))
     }
 
     /// The hull of `f` over the negative and the positive part.
     fn without_zero(self, f: impl Fn(Interval) -> Interval) -> Interval {
-        let parts = [
-            self.meet(Interval::at_most(-1)),
-            self.meet(Interval::at_least(1)),
-        ];
+        let parts = [self.meet(Interval::at_most(-1)), self.meet(Interval::at_least(1))];
         parts
             .into_iter()
             .filter(|part| !part.is_empty())
@@ -138,11 +117,7 @@ impl Interval {
     }
 
     fn apply_rare(op: Op, a: Interval, b: Interval) -> Interval {
-        if let Some(value) = a
-            .as_point()
-            .zip(b.as_point())
-            .and_then(|(a, b)| op.apply(a, b))
-        {
+        if let Some(value) = a.as_point().zip(b.as_point()).and_then(|(a, b)| op.apply(a, b)) {
             return Interval::point(value);
         }
         let power = |base: i128, exponent: i128| base.saturating_pow(exponent.clamp(0, 200) as u32);
@@ -153,9 +128,9 @@ impl Interval {
             Op::Rem if a.low >= 0 && a.high < b.low => a,
             Op::Rem if a.low >= 0 && b.low > 0 => Interval::new(0, a.high.min(b.high - 1)),
             Op::Rem => Interval::new(b.low.saturating_add(1).min(0), (b.high - 1).max(0)),
-            Op::Pow if a.low >= 0 => a
-                .corners(b, power)
-                .hull(Interval::point(power(a.high.min(1).max(a.low), b.high))),
+            Op::Pow if a.low >= 0 => {
+                a.corners(b, power).hull(Interval::point(power(a.high.min(1).max(a.low), b.high)))
+            }
             Op::Pow if b.as_point().is_some_and(|exponent| exponent % 2 == 0) => {
                 a.magnitude().corners(b, power)
             }
@@ -170,10 +145,8 @@ impl Interval {
 
     /// What the two operands can be, if `a op b` is to lie in `self`.
     pub(super) fn operands(self, op: Op, a: Interval, b: Interval) -> (Interval, Interval) {
-        let (add, sub) = (
-            |x, y| Interval::apply(Op::Add, x, y),
-            |x, y| Interval::apply(Op::Sub, x, y),
-        );
+        let (add, sub) =
+            (|x, y| Interval::apply(Op::Add, x, y), |x, y| Interval::apply(Op::Sub, x, y));
         match op {
             Op::Add => (sub(self, b), sub(self, a)),
             Op::Sub => (add(self, b), sub(a, self)),
@@ -189,19 +162,14 @@ impl Interval {
                     Interval::at_most(self.high)
                 };
                 let unless = |other: Interval| {
-                    if other.meet(self).is_empty() {
-                        self
-                    } else {
-                        open
-                    }
+                    if other.meet(self).is_empty() { self } else { open }
                 };
                 (unless(b), unless(a))
             }
             Op::Pow => self.base_and_exponent(a, b),
             Op::Distance => {
                 let apart = |own: Interval, other| {
-                    own.meet(add(other, self))
-                        .hull(own.meet(add(other, self.negated())))
+                    own.meet(add(other, self)).hull(own.meet(add(other, self.negated())))
                 };
                 (apart(a, b), apart(b, a))
             }
@@ -241,23 +209,16 @@ impl Interval {
             low
         };
         let solved = |power: &dyn Fn(i128) -> Option<i128>| {
-            Interval::new(
-                first_above(self.low - 1, power),
-                first_above(self.high, power) - 1,
-            )
+            Interval::new(first_above(self.low - 1, power), first_above(self.high, power) - 1)
         };
         match (base.as_point(), exponent.as_point()) {
             (_, Some(exponent @ 1..)) if base.low >= 0 || exponent % 2 == 0 => {
                 let root = solved(&|base| Op::Pow.apply(base, exponent));
-                (
-                    base.meet(root).hull(base.meet(root.negated())),
-                    Interval::ALL,
-                )
+                (base.meet(root).hull(base.meet(root.negated())), Interval::ALL)
             }
-            (Some(base @ 2..), _) => (
-                Interval::ALL,
-                solved(&|exponent| Op::Pow.apply(base, exponent)),
-            ),
+            (Some(base @ 2..), _) => {
+                (Interval::ALL, solved(&|exponent| Op::Pow.apply(base, exponent)))
+            }
             _ => (Interval::ALL, Interval::ALL),
         }
     }

@@ -51,10 +51,8 @@ fn range_with(
             slot(*choice).contains(*branch).into(),
         ),
         Expr::Binary(op, left, right) => {
-            let (left, right) = (
-                range_with(model, left, slot, cell)?,
-                range_with(model, right, slot, cell)?,
-            );
+            let (left, right) =
+                (range_with(model, left, slot, cell)?, range_with(model, right, slot, cell)?);
             if left.is_empty() || right.is_empty() {
                 Interval::new(1, 0)
             } else {
@@ -63,23 +61,15 @@ fn range_with(
         }
         Expr::At(at) => cell(at)?,
         Expr::Typical(inner) => range_with(model, inner, slot, cell)?,
-        Expr::Width(vars) => Interval::point(
-            vars.iter()
-                .map(|&var| slot(var))
-                .reduce(Interval::hull)?
-                .width(),
-        ),
+        Expr::Width(vars) => {
+            Interval::point(vars.iter().map(|&var| slot(var)).reduce(Interval::hull)?.width())
+        }
     })
 }
 
 impl<'a> Narrowing<'a> {
     pub fn new(model: &'a Model, boxes: &'a mut [Interval], scene: Option<Scene<'a>>) -> Self {
-        Narrowing {
-            model,
-            boxes,
-            scene,
-            changed: false,
-        }
+        Narrowing { model, boxes, scene, changed: false }
     }
 
     #[inline]
@@ -87,33 +77,22 @@ impl<'a> Narrowing<'a> {
         match expr {
             Expr::Const(value) => Some(Interval::point(*value)),
             Expr::Var(var) => Some(self.boxes[*var]),
-            _ => range_with(self.model, expr, &|slot| self.boxes[slot], &|at| {
-                self.cell(at)
-            }),
+            _ => range_with(self.model, expr, &|slot| self.boxes[slot], &|at| self.cell(at)),
         }
     }
 
     fn cell(&self, at: &Subscript) -> Option<Interval> {
-        let unknown = (!at.optional).then(|| {
-            self.model
-                .bounds
-                .get(at.var)
-                .copied()
-                .unwrap_or(self.boxes[at.var])
-        });
+        let unknown = (!at.optional)
+            .then(|| self.model.bounds.get(at.var).copied().unwrap_or(self.boxes[at.var]));
         let Some(Scene { table, cursor, var }) = self.scene else {
             return unknown;
         };
         let (own, other) = (&self.model.vars[var], &self.model.vars[at.var]);
-        let positions: Option<Vec<i128>> = at
-            .positions
-            .iter()
-            .map(|(_, position)| self.range(position)?.as_point())
-            .collect();
-        let (Some(positions), true) = (
-            positions,
-            other.rank <= own.rank && self.model.is_within(own.scope, at.base),
-        ) else {
+        let positions: Option<Vec<i128>> =
+            at.positions.iter().map(|(_, position)| self.range(position)?.as_point()).collect();
+        let (Some(positions), true) =
+            (positions, other.rank <= own.rank && self.model.is_within(own.scope, at.base))
+        else {
             return unknown;
         };
         let mut positions = positions.into_iter();
@@ -160,9 +139,7 @@ impl<'a> Narrowing<'a> {
                 let (a, b) = wanted.operands(*op, a, b);
                 self.restrict(left, a) && self.restrict(right, b)
             }
-            _ => self
-                .range(expr)
-                .is_none_or(|range| !range.meet(to).is_empty()),
+            _ => self.range(expr).is_none_or(|range| !range.meet(to).is_empty()),
         }
     }
 
@@ -210,13 +187,11 @@ impl<'a> Narrowing<'a> {
     pub fn is_certain(&self, cond: &Cond) -> bool {
         match cond {
             Cond::Compare(left, cmp, right) => {
-                self.range(left)
-                    .zip(self.range(right))
-                    .is_some_and(|(a, b)| match cmp {
-                        _ if a.is_empty() || b.is_empty() => false,
-                        Cmp::Ne => a.meet(b).is_empty(),
-                        _ => cmp.holds(a.low, b.high) && cmp.holds(a.high, b.low),
-                    })
+                self.range(left).zip(self.range(right)).is_some_and(|(a, b)| match cmp {
+                    _ if a.is_empty() || b.is_empty() => false,
+                    Cmp::Ne => a.meet(b).is_empty(),
+                    _ => cmp.holds(a.low, b.high) && cmp.holds(a.high, b.low),
+                })
             }
             Cond::Strings(..) => false,
             Cond::All(parts) => parts.iter().all(|part| self.is_certain(part)),
@@ -227,9 +202,7 @@ impl<'a> Narrowing<'a> {
     /// The intervals that `part` leaves, with the present ones untouched.
     pub fn supposing(&self, part: &Cond) -> Option<Vec<Interval>> {
         let mut boxes = self.boxes.to_vec();
-        Narrowing::new(self.model, &mut boxes, self.scene)
-            .cond(part)
-            .then_some(boxes)
+        Narrowing::new(self.model, &mut boxes, self.scene).cond(part).then_some(boxes)
     }
 
     fn any(&mut self, parts: &[Cond]) -> bool {
@@ -239,17 +212,10 @@ impl<'a> Narrowing<'a> {
         let hull = |all: Vec<Interval>, one: Vec<Interval>| {
             all.into_iter().zip(one).map(|(a, b)| a.hull(b)).collect()
         };
-        let Some(hulls) = parts
-            .iter()
-            .filter_map(|part| self.supposing(part))
-            .reduce(hull)
-        else {
+        let Some(hulls) = parts.iter().filter_map(|part| self.supposing(part)).reduce(hull) else {
             return false;
         };
-        hulls
-            .into_iter()
-            .enumerate()
-            .all(|(slot, hull)| self.tighten(slot, hull))
+        hulls.into_iter().enumerate().all(|(slot, hull)| self.tighten(slot, hull))
     }
 
     /// Narrows until nothing changes, or for so many rounds; false if the rules cannot hold.
@@ -268,10 +234,7 @@ impl<'a> Narrowing<'a> {
 
     fn block(&mut self, block: &Block) -> bool {
         let model = self.model;
-        block
-            .rules
-            .iter()
-            .all(|&rule| self.cond(&model.rules[rule].cond))
+        block.rules.iter().all(|&rule| self.cond(&model.rules[rule].cond))
             && block.inner.iter().all(|inner| self.inner(inner))
     }
 
@@ -291,13 +254,8 @@ impl<'a> Narrowing<'a> {
         }
         let inner_indexes = (block.scope..self.model.scopes.len())
             .map(|scope| (self.model.index_slot(scope), scope));
-        for (slot, scope) in self
-            .model
-            .vars
-            .iter()
-            .map(|var| var.scope)
-            .enumerate()
-            .chain(inner_indexes)
+        for (slot, scope) in
+            self.model.vars.iter().map(|var| var.scope).enumerate().chain(inner_indexes)
         {
             if boxes[slot] != self.boxes[slot] && self.model.is_within(scope, block.scope) {
                 (self.boxes[slot], self.changed) = (boxes[slot], true);

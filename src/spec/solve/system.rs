@@ -23,33 +23,20 @@ impl Block {
             .filter(|&scope| !is_open(scope) && is_open(model.scopes[scope].parent));
         Block {
             scope: here,
-            rules: rules
-                .iter()
-                .copied()
-                .filter(|&rule| is_open(model.rules[rule].scope))
-                .collect(),
-            inner: inner
-                .filter_map(|scope| Block::within(model, scope, rules))
-                .collect(),
+            rules: rules.iter().copied().filter(|&rule| is_open(model.rules[rule].scope)).collect(),
+            inner: inner.filter_map(|scope| Block::within(model, scope, rules)).collect(),
         }
     }
 
     fn within(model: &Model, scope: ScopeId, rules: &[usize]) -> Option<Block> {
-        let own: Vec<usize> = rules
-            .iter()
-            .copied()
-            .filter(|&rule| model.rules[rule].scope == scope)
-            .collect();
+        let own: Vec<usize> =
+            rules.iter().copied().filter(|&rule| model.rules[rule].scope == scope).collect();
         let inner: Vec<Block> = model.scopes[scope]
             .children
             .iter()
             .filter_map(|&child| Block::within(model, child, rules))
             .collect();
-        (!own.is_empty() || !inner.is_empty()).then_some(Block {
-            scope,
-            rules: own,
-            inner,
-        })
+        (!own.is_empty() || !inner.is_empty()).then_some(Block { scope, rules: own, inner })
     }
 }
 
@@ -100,23 +87,21 @@ pub(super) fn congruence(cond: &Cond, var: VarId) -> Option<(&Expr, &Expr, Cmp, 
         return None;
     };
     let once = cond.vars().iter().filter(|&&other| other == var).count() == 1;
-    [(left, right), (right, left)]
-        .into_iter()
-        .find_map(|(side, remainder)| {
-            let Expr::Binary(Op::Rem, dividend, divisor) = side else {
-                return None;
-            };
-            let bends = |part: &Expr| {
-                !matches!(part, Expr::Var(_) | Expr::Binary(Op::Add | Op::Sub, ..))
-                    && part.vars().contains(&var)
-            };
-            (once && dividend.vars().contains(&var) && !dividend.has(bends)).then_some((
-                &**dividend,
-                &**divisor,
-                *cmp,
-                remainder,
-            ))
-        })
+    [(left, right), (right, left)].into_iter().find_map(|(side, remainder)| {
+        let Expr::Binary(Op::Rem, dividend, divisor) = side else {
+            return None;
+        };
+        let bends = |part: &Expr| {
+            !matches!(part, Expr::Var(_) | Expr::Binary(Op::Add | Op::Sub, ..))
+                && part.vars().contains(&var)
+        };
+        (once && dividend.vars().contains(&var) && !dividend.has(bends)).then_some((
+            &**dividend,
+            &**divisor,
+            *cmp,
+            remainder,
+        ))
+    })
 }
 
 /// For a rule with subscripts, the last variable that must have its values before it can be checked.
@@ -126,15 +111,9 @@ fn last_read(model: &Model, rule: &Rule) -> Option<VarId> {
     }
     let mut vars = rule.cond.vars();
     vars.extend(rule.cond.subscripts().iter().map(|at| at.var));
-    vars.extend(
-        model
-            .chain(rule.scope, ROOT)
-            .flat_map(|scope| model.scopes[scope].count.vars()),
-    );
+    vars.extend(model.chain(rule.scope, ROOT).flat_map(|scope| model.scopes[scope].count.vars()));
     let with_letters = |var: VarId| model.vars[var].text().map_or(var, |(letters, _)| letters);
-    vars.into_iter()
-        .map(with_letters)
-        .max_by_key(|&var| model.vars[var].rank)
+    vars.into_iter().map(with_letters).max_by_key(|&var| model.vars[var].rank)
 }
 
 impl System {
@@ -146,12 +125,9 @@ impl System {
         let is_open = |cond: &Cond| {
             cond.has(|part| matches!(part, Expr::Width(_))) || !narrowing.is_certain(cond)
         };
-        let open: Vec<usize> = (0..model.rules.len())
-            .filter(|&rule| is_open(&model.rules[rule].cond))
-            .collect();
-        (0..model.vars.len())
-            .map(|var| System::new(model, var, &open))
-            .collect()
+        let open: Vec<usize> =
+            (0..model.rules.len()).filter(|&rule| is_open(&model.rules[rule].cond)).collect();
+        (0..model.vars.len()).map(|var| System::new(model, var, &open)).collect()
     }
 
     fn new(model: &Model, var: VarId, open: &[usize]) -> System {
@@ -162,18 +138,14 @@ impl System {
         };
         // A rule about a typical row of a group means nothing once one row is singled out.
         let is_sound = |rule: &Rule| {
-            let typical = rule
-                .cond
-                .has(|part| matches!(part, Expr::Typical(_) | Expr::Width(_)));
+            let typical = rule.cond.has(|part| matches!(part, Expr::Typical(_) | Expr::Width(_)));
             !(typical && here != rule.scope && model.is_within(here, rule.scope))
         };
         let mentions = |rule: usize| {
             let Rule { cond, scope, .. } = &model.rules[rule];
             let mut vars = cond.vars();
             vars.extend(
-                model
-                    .chain(*scope, here)
-                    .flat_map(|closed| model.scopes[closed].count.vars()),
+                model.chain(*scope, here).flat_map(|closed| model.scopes[closed].count.vars()),
             );
             vars
         };
@@ -204,16 +176,10 @@ impl System {
                 counted(scope) || conds().any(|cond| cond.has(|part| *part == Expr::Index(scope)))
             })
             .collect();
-        let scopes = known
-            .iter()
-            .map(|&other| model.vars[other].scope)
-            .chain(indexes.iter().copied());
+        let scopes =
+            known.iter().map(|&other| model.vars[other].scope).chain(indexes.iter().copied());
         let reads_cells = conds().any(|cond| !cond.subscripts().is_empty());
-        let varies = if reads_cells {
-            here
-        } else {
-            scopes.max().unwrap_or(ROOT)
-        };
+        let varies = if reads_cells { here } else { scopes.max().unwrap_or(ROOT) };
 
         let is_hole = |rule: &usize| {
             let Rule { cond, scope, .. } = &model.rules[*rule];
@@ -229,10 +195,7 @@ impl System {
         let holes: Vec<usize> = rules.iter().copied().filter(is_hole).collect();
         let is_exact = |rule: &usize| {
             let Rule { cond, scope, .. } = &model.rules[*rule];
-            let alone = cond
-                .vars()
-                .iter()
-                .all(|&other| other == var || is_known(other))
+            let alone = cond.vars().iter().all(|&other| other == var || is_known(other))
                 && cond.subscripts().is_empty();
             let branches = model.chain(*scope, here).any(|closed| matches!(model.scopes[closed].count, Expr::Took(choice, _) if choice == var));
             !branches && (is_plain(model, cond) || alone && holes.contains(rule))

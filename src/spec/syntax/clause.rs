@@ -44,18 +44,12 @@ impl Stream<'_> {
         while !self.is_over() {
             let start = self.here().start;
             let promise = self.promise()?;
-            clauses.push(Clause {
-                promise,
-                span: self.since(start),
-                line,
-            });
+            clauses.push(Clause { promise, span: self.since(start), line });
             if self.sees(",") {
                 return Err(self.stray_comma());
             }
             if !self.is_over() && !self.eat(";") {
-                return Err(self
-                    .expected("`;` or the end of the line")
-                    .with_help(USE_SEMICOLON));
+                return Err(self.expected("`;` or the end of the line").with_help(USE_SEMICOLON));
             }
         }
         Ok(clauses)
@@ -67,9 +61,7 @@ impl Stream<'_> {
 
     /// Keywords are not reserved: a word is one only where a variable could not stand.
     fn keyword_at(&self, distance: usize) -> Option<&'static str> {
-        let keyword = KEYWORDS
-            .into_iter()
-            .find(|keyword| self.sees_at(distance, keyword))?;
+        let keyword = KEYWORDS.into_iter().find(|keyword| self.sees_at(distance, keyword))?;
         let opens = match &self.ahead(distance + 1)?.lexeme {
             Lexeme::Word(word) => word != "in",
             Lexeme::Symbol(symbol) => *symbol == "(",
@@ -83,10 +75,7 @@ impl Stream<'_> {
         let Some(keyword) = self.keyword_at(0) else {
             return self.pattern_or_test();
         };
-        if matches!(
-            keyword,
-            "tree" | "simple" | "connected" | "directed" | "acyclic" | "graph"
-        ) {
+        if matches!(keyword, "tree" | "simple" | "connected" | "directed" | "acyclic" | "graph") {
             return self.graph();
         }
         self.advance();
@@ -134,10 +123,9 @@ impl Stream<'_> {
                 self.advance();
                 Ok(Promise::Decimals(names, digits as u32))
             }
-            _ => Err(self.expected(&format!(
-                "a number of decimals from 0 to {}",
-                limits::DECIMALS
-            ))),
+            _ => {
+                Err(self.expected(&format!("a number of decimals from 0 to {}", limits::DECIMALS)))
+            }
         }
     }
 
@@ -155,9 +143,7 @@ impl Stream<'_> {
             } else {
                 keys.push(vec![self.name()?]);
             }
-            let compared = COMPARISONS
-                .iter()
-                .any(|(symbol, _)| self.sees_at(2, symbol));
+            let compared = COMPARISONS.iter().any(|(symbol, _)| self.sees_at(2, symbol));
             if !self.list_goes_on() || compared || !(self.sees_word_at(1) || self.sees_at(1, "(")) {
                 return Ok(keys);
             }
@@ -167,8 +153,7 @@ impl Stream<'_> {
 
     fn range(&mut self) -> Parsed<(Term, Term)> {
         let low = self.expression()?;
-        self.expect("..")
-            .map_err(|error| error.with_help("a range is written `1..n`"))?;
+        self.expect("..").map_err(|error| error.with_help("a range is written `1..n`"))?;
         Ok((low, self.expression()?))
     }
 
@@ -180,12 +165,7 @@ impl Stream<'_> {
         };
         let mut traits = GraphTraits::default();
         if self.eat("tree") {
-            traits = GraphTraits {
-                simple: true,
-                connected: true,
-                directed: false,
-                acyclic: true,
-            };
+            traits = GraphTraits { simple: true, connected: true, directed: false, acyclic: true };
         } else {
             while !self.eat("graph") {
                 match self.peek() {
@@ -208,13 +188,7 @@ impl Stream<'_> {
             self.expect("to")?;
             path = Some([from, self.expression()?]);
         }
-        Ok(Promise::Graph(Box::new(GraphClause {
-            traits,
-            ends,
-            low,
-            high,
-            path,
-        })))
+        Ok(Promise::Graph(Box::new(GraphClause { traits, ends, low, high, path })))
     }
 
     fn pair(&mut self) -> Parsed<[Name; 2]> {
@@ -232,9 +206,8 @@ impl Stream<'_> {
             distance += 2;
         }
         if !self.sees_at(distance + 1, "~") {
-            let alternatives = self.separated("or", |stream| {
-                Ok(Test::All(stream.separated("and", Self::chain)?))
-            })?;
+            let alternatives = self
+                .separated("or", |stream| Ok(Test::All(stream.separated("and", Self::chain)?)))?;
             return Ok(Promise::Test(match <[Test; 1]>::try_from(alternatives) {
                 Ok([only]) => only,
                 Err(several) => Test::Any(several),
@@ -258,10 +231,7 @@ impl Stream<'_> {
     }
 
     fn comparison(&mut self) -> Option<Cmp> {
-        COMPARISONS
-            .into_iter()
-            .find(|(symbol, _)| self.eat(symbol))
-            .map(|(_, cmp)| cmp)
+        COMPARISONS.into_iter().find(|(symbol, _)| self.eat(symbol)).map(|(_, cmp)| cmp)
     }
 
     fn chain(&mut self) -> Parsed<Test> {
@@ -273,26 +243,16 @@ impl Stream<'_> {
         while let Some(cmp) = self.comparison() {
             let right = self.side()?;
             if tests.len() + left.len() * right.len() > limits::COMPARISONS {
-                let message = format!(
-                    "a spec may make at most {} comparisons",
-                    limits::COMPARISONS
-                );
+                let message =
+                    format!("a spec may make at most {} comparisons", limits::COMPARISONS);
                 return Err(SpecError::new(&right[0].span, message));
             }
             for a in &left {
-                tests.extend(
-                    right
-                        .iter()
-                        .map(|b| Test::Compare(a.clone(), cmp, b.clone())),
-                );
+                tests.extend(right.iter().map(|b| Test::Compare(a.clone(), cmp, b.clone())));
             }
             left = right;
         }
-        if tests.is_empty() {
-            Err(self.no_comparison(&left[0]))
-        } else {
-            Ok(Test::All(tests))
-        }
+        if tests.is_empty() { Err(self.no_comparison(&left[0])) } else { Ok(Test::All(tests)) }
     }
 
     fn membership(&mut self, subjects: Vec<Term>) -> Parsed<Test> {
@@ -304,18 +264,10 @@ impl Stream<'_> {
         let set = self.list("}", Self::expression)?;
         self.warnings.truncate(warnings);
         if subjects.len() * set.len() > limits::COMPARISONS {
-            let message = format!(
-                "a spec may make at most {} comparisons",
-                limits::COMPARISONS
-            );
+            let message = format!("a spec may make at most {} comparisons", limits::COMPARISONS);
             return Err(SpecError::new(&subjects[0].span, message));
         }
-        Ok(Test::All(
-            subjects
-                .into_iter()
-                .map(|subject| Test::In(subject, set.clone()))
-                .collect(),
-        ))
+        Ok(Test::All(subjects.into_iter().map(|subject| Test::In(subject, set.clone())).collect()))
     }
 
     fn no_comparison(&self, first: &Term) -> SpecError {

@@ -27,10 +27,7 @@ impl Stream<'_> {
     }
 
     fn product(&mut self) -> Parsed<Term> {
-        self.joined(
-            &[("*", Op::Mul), ("/", Op::Div), ("%", Op::Rem)],
-            Self::signed,
-        )
+        self.joined(&[("*", Op::Mul), ("/", Op::Div), ("%", Op::Rem)], Self::signed)
     }
 
     fn joined(
@@ -49,20 +46,15 @@ impl Stream<'_> {
     }
 
     fn binary(&self, op: Op, left: Term, right: Term, start: usize) -> Term {
-        Term {
-            form: Form::Binary(op, Box::new(left), Box::new(right)),
-            span: self.since(start),
-        }
+        Term { form: Form::Binary(op, Box::new(left), Box::new(right)), span: self.since(start) }
     }
 
     fn signed(&mut self) -> Parsed<Term> {
         let here = self.here();
         self.terms += 1;
         if self.terms > limits::EXPRESSION_TERMS {
-            let message = format!(
-                "an expression may have at most {} terms",
-                limits::EXPRESSION_TERMS
-            );
+            let message =
+                format!("an expression may have at most {} terms", limits::EXPRESSION_TERMS);
             return Err(SpecError::new(&here, message));
         }
         if self.eat("-") {
@@ -74,9 +66,7 @@ impl Stream<'_> {
             return Ok(base);
         }
         if self.sees("{") {
-            return Err(self
-                .expected("an exponent")
-                .with_help("drop the braces, as in `10^18`"));
+            return Err(self.expected("an exponent").with_help("drop the braces, as in `10^18`"));
         }
         let exponent = self.signed()?;
         Ok(self.binary(Op::Pow, base, exponent, here.start))
@@ -108,10 +98,7 @@ impl Stream<'_> {
             }
             _ => return Err(self.expected("a number or a name")),
         };
-        Ok(Term {
-            form,
-            span: self.since(start),
-        })
+        Ok(Term { form, span: self.since(start) })
     }
 
     fn name_or_call(&mut self) -> Parsed<Form> {
@@ -131,10 +118,7 @@ impl Stream<'_> {
     fn digit_group(&self, distance: usize, gap: usize) -> Option<&str> {
         let (before, token) = (self.ahead(distance - 1)?, self.ahead(distance)?);
         let text = &self.source[token.span.clone()];
-        let close = self.source[before.span.end..token.span.start]
-            .chars()
-            .count()
-            == gap;
+        let close = self.source[before.span.end..token.span.start].chars().count() == gap;
         (close && text.len() == 3 && text.bytes().all(|b| b.is_ascii_digit())).then_some(text)
     }
 
@@ -163,10 +147,8 @@ impl Stream<'_> {
         match self.ahead(1) {
             Some(next) if next.span.start == here.end && self.sees_word_at(1) => {
                 let name = &self.source[next.span.clone()];
-                let factor = name
-                    .strip_prefix('x')
-                    .filter(|rest| rest.starts_with('1'))
-                    .unwrap_or(name);
+                let factor =
+                    name.strip_prefix('x').filter(|rest| rest.starts_with('1')).unwrap_or(name);
                 let error =
                     SpecError::new(&(here.start..next.span.end), "a product needs its sign");
                 Err(error.with_help(format!("write `{mended}*{factor}`")))

@@ -58,10 +58,7 @@ const FOREIGN: &[(&str, &str)] = &[
     ("=<", "write `<=`"),
     ("=>", "write `>=`"),
     ("<>", "write `!=`"),
-    (
-        "//",
-        "a comment starts with `#`, and `/` already rounds down",
-    ),
+    ("//", "a comment starts with `#`, and `/` already rounds down"),
     ("...", "write an array as `a[n]` and a range as `1..n`"),
     ("…", "write an array as `a[n]` and a range as `1..n`"),
     ("\\le", "write `<=`"),
@@ -71,10 +68,7 @@ const FOREIGN: &[(&str, &str)] = &[
     ("\\cdot", "write `*`"),
     ("$", "remove the dollar signs"),
     ("∈", "write `in`"),
-    (
-        "∑",
-        "write `sum(x)`, or `total(x)` for the sum over all cases",
-    ),
+    ("∑", "write `sum(x)`, or `total(x)` for the sum over all cases"),
 ];
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -92,10 +86,7 @@ pub(super) fn tokens(text: &str, offset: usize) -> Parsed<Vec<Token>> {
         let (lexeme, length) = if first.is_ascii_digit() {
             number(rest, start)?
         } else if let Some(digit) = superscript(first) {
-            tokens.push(Token {
-                lexeme: Lexeme::Symbol("^"),
-                span: start..start,
-            });
+            tokens.push(Token { lexeme: Lexeme::Symbol("^"), span: start..start });
             exponent(rest, digit)
         } else if first.is_alphabetic() || first == '_' {
             let in_word = |c: char| (c.is_alphanumeric() || c == '_') && superscript(c).is_none();
@@ -106,26 +97,18 @@ pub(super) fn tokens(text: &str, offset: usize) -> Parsed<Vec<Token>> {
         } else {
             symbol(rest, first, start)?
         };
-        tokens.push(Token {
-            lexeme,
-            span: start..start + length,
-        });
+        tokens.push(Token { lexeme, span: start..start + length });
         rest = rest[length..].trim_start_matches(is_blank);
     }
     Ok(tokens)
 }
 
 fn superscript(letter: char) -> Option<i128> {
-    SUPERSCRIPTS
-        .iter()
-        .position(|&digit| digit == letter)
-        .map(|digit| digit as i128)
+    SUPERSCRIPTS.iter().position(|&digit| digit == letter).map(|digit| digit as i128)
 }
 
 fn exponent(rest: &str, first_digit: i128) -> (Lexeme, usize) {
-    let length = rest
-        .find(|c| superscript(c).is_none())
-        .unwrap_or(rest.len());
+    let length = rest.find(|c| superscript(c).is_none()).unwrap_or(rest.len());
     let later_digits = rest[..length].chars().skip(1).filter_map(superscript);
     let digits = later_digits.fold(first_digit, |sum, digit| (sum * 10 + digit).min(1 << 32));
     (Lexeme::Number { digits, scale: 0 }, length)
@@ -135,25 +118,18 @@ fn digits_length(text: &str) -> usize {
     if !text.starts_with(|c: char| c.is_ascii_digit()) {
         return 0;
     }
-    text.find(|c: char| !c.is_ascii_digit() && c != '_')
-        .unwrap_or(text.len())
+    text.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(text.len())
 }
 
 fn number(rest: &str, start: usize) -> Parsed<(Lexeme, usize)> {
     let mut length = digits_length(rest);
     let mut power = 0i64;
-    if let Some(fraction) = rest[length..]
-        .strip_prefix('.')
-        .filter(|f| digits_length(f) > 0)
-    {
+    if let Some(fraction) = rest[length..].strip_prefix('.').filter(|f| digits_length(f) > 0) {
         let fraction = &fraction[..digits_length(fraction)];
         power -= fraction.bytes().filter(u8::is_ascii_digit).count() as i64;
         length += 1 + fraction.len();
     }
-    let mantissa: String = rest[..length]
-        .chars()
-        .filter(char::is_ascii_digit)
-        .collect();
+    let mantissa: String = rest[..length].chars().filter(char::is_ascii_digit).collect();
     if let Some(tail) = rest[length..].strip_prefix(['e', 'E']) {
         let sign = usize::from(tail.starts_with(['-', '+']));
         let end = sign + digits_length(&tail[sign..]);
@@ -167,9 +143,7 @@ fn number(rest: &str, start: usize) -> Parsed<(Lexeme, usize)> {
         while power < 0 && power > -100 && digits % 10 == 0 {
             (digits, power) = (digits / 10, power + 1);
         }
-        let scale = u32::try_from(-power.min(0))
-            .ok()
-            .filter(|&scale| scale <= limits::DECIMALS)?;
+        let scale = u32::try_from(-power.min(0)).ok().filter(|&scale| scale <= limits::DECIMALS)?;
         let digits = digits.checked_mul(10i128.checked_pow(power.max(0).try_into().ok()?)?)?;
         Some(Lexeme::Number { digits, scale })
     };
@@ -213,29 +187,19 @@ fn symbol(rest: &str, first: char, start: usize) -> Parsed<(Lexeme, usize)> {
         return Err(unknown(text).with_help(*mend));
     }
     for (symbol, others) in SYMBOLS {
-        if let Some(found) = [symbol]
-            .into_iter()
-            .chain(*others)
-            .find(|s| rest.starts_with(**s))
-        {
+        if let Some(found) = [symbol].into_iter().chain(*others).find(|s| rest.starts_with(**s)) {
             return Ok((Lexeme::Symbol(symbol), found.len()));
         }
     }
     let error = unknown(&rest[..first.len_utf8()]);
-    Err(if first == '=' {
-        error.with_help("write `==`")
-    } else {
-        error
-    })
+    Err(if first == '=' { error.with_help("write `==`") } else { error })
 }
 
 /// A string literal without its backslashes.
 pub(super) fn unescaped(raw: &str) -> String {
     let mut letters = raw.chars();
     std::iter::from_fn(|| {
-        letters
-            .next()
-            .and_then(|c| if c == '\\' { letters.next() } else { Some(c) })
+        letters.next().and_then(|c| if c == '\\' { letters.next() } else { Some(c) })
     })
     .collect()
 }

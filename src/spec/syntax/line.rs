@@ -50,13 +50,11 @@ pub(in crate::spec) fn parse(source: &str) -> Parsed<Document> {
 }
 
 fn indentation(text: &str) -> usize {
-    text.chars()
-        .take_while(|&c| lex::is_blank(c))
-        .fold(0, |width, blank| match blank {
-            '\t' => width / 8 * 8 + 8,
-            '\u{feff}' => width,
-            _ => width + 1,
-        })
+    text.chars().take_while(|&c| lex::is_blank(c)).fold(0, |width, blank| match blank {
+        '\t' => width / 8 * 8 + 8,
+        '\u{feff}' => width,
+        _ => width + 1,
+    })
 }
 
 fn misaligned(entry: &Entry) -> SpecError {
@@ -83,10 +81,7 @@ fn block(entries: &mut VecDeque<Entry>, depth: usize) -> Parsed<Vec<Line>> {
             let message = format!("blocks may be nested at most {} deep", limits::NESTING);
             return Err(SpecError::new(&entry.span, message));
         }
-        if entries
-            .front()
-            .is_none_or(|next| next.indent <= entry.indent)
-        {
+        if entries.front().is_none_or(|next| next.indent <= entry.indent) {
             return Err(SpecError::new(
                 &entry.span,
                 "this head has nothing to repeat or choose from",
@@ -96,10 +91,7 @@ fn block(entries: &mut VecDeque<Entry>, depth: usize) -> Parsed<Vec<Line>> {
         let body = block(entries, depth + 1)?;
         lines.push(match opener {
             Opener::Repeat(head) => Line::Repeat { head, body },
-            Opener::OneOf(span) => Line::OneOf {
-                span,
-                branches: branches(body)?,
-            },
+            Opener::OneOf(span) => Line::OneOf { span, branches: branches(body)? },
         });
     }
     Ok(lines)
@@ -121,10 +113,7 @@ fn branches(body: Vec<Line>) -> Parsed<Vec<Row>> {
                 continue;
             }
             Line::Row(Row { span, .. })
-            | Line::Repeat {
-                head: Head { span, .. },
-                ..
-            }
+            | Line::Repeat { head: Head { span, .. }, .. }
             | Line::OneOf { span, .. } => span,
         };
         return Err(SpecError::new(
@@ -141,16 +130,9 @@ impl Stream<'_> {
         let mut heads = 0;
         while !self.is_over() && !self.sees("|") {
             let start = self.here().start;
-            let content = if self.has_before_bar(":") {
-                Err(self.opener()?)
-            } else {
-                Ok(self.row(line)?)
-            };
-            entries.push_back(Entry {
-                content,
-                span: self.since(start),
-                indent: (width, heads),
-            });
+            let content =
+                if self.has_before_bar(":") { Err(self.opener()?) } else { Ok(self.row(line)?) };
+            entries.push_back(Entry { content, span: self.since(start), indent: (width, heads) });
             heads += 1;
         }
         Ok(())
@@ -186,12 +168,7 @@ impl Stream<'_> {
         let index = self.index()?;
         let span = self.since(start);
         self.expect(":")?;
-        Ok(Opener::Repeat(Head {
-            repeats,
-            is_cases,
-            index,
-            span,
-        }))
+        Ok(Opener::Repeat(Head { repeats, is_cases, index, span }))
     }
 
     fn sentinel(&mut self) -> Parsed<Vec<String>> {
@@ -222,16 +199,8 @@ impl Stream<'_> {
             Lexeme::Number { digits, scale } => {
                 let written = &self.source[token.span.clone()];
                 let exact = *scale > 0 || !written.contains(['e', 'E', '_']);
-                let number = if exact {
-                    written.to_owned()
-                } else {
-                    digits.to_string()
-                };
-                vec![if negative {
-                    format!("-{number}")
-                } else {
-                    number
-                }]
+                let number = if exact { written.to_owned() } else { digits.to_string() };
+                vec![if negative { format!("-{number}") } else { number }]
             }
             Lexeme::Quoted(raw, _) if !negative => lex::unescaped(raw)
                 .split(lex::is_blank)
@@ -264,11 +233,7 @@ impl Stream<'_> {
                 None => items.push(self.variable()?),
             }
         }
-        Ok(Row {
-            items,
-            span: self.since(start),
-            line,
-        })
+        Ok(Row { items, span: self.since(start), line })
     }
 
     fn variable(&mut self) -> Parsed<Item> {
@@ -285,16 +250,10 @@ impl Stream<'_> {
         let count = self.expression()?;
         self.expect("]")?;
         if self.sees("[") {
-            return Err(
-                SpecError::new(&self.here(), "an array fills only part of one line")
-                    .with_help(format!("write a grid as `n lines: {}[m]`", name.text)),
-            );
+            return Err(SpecError::new(&self.here(), "an array fills only part of one line")
+                .with_help(format!("write a grid as `n lines: {}[m]`", name.text)));
         }
-        Ok(Item::Array {
-            name,
-            count,
-            index: self.index()?,
-        })
+        Ok(Item::Array { name, count, index: self.index()? })
     }
 }
 

@@ -55,11 +55,7 @@ pub(super) enum Repeats {
 
 pub(super) enum Item {
     Scalar(Name),
-    Array {
-        name: Name,
-        count: Term,
-        index: Option<Name>,
-    },
+    Array { name: Name, count: Term, index: Option<Name> },
     Literal(String),
 }
 
@@ -84,10 +80,7 @@ pub(super) enum Form {
 
 impl Term {
     pub fn integer(digits: i128, span: &Span) -> Term {
-        Term {
-            form: Form::Number { digits, scale: 0 },
-            span: span.clone(),
-        }
+        Term { form: Form::Number { digits, scale: 0 }, span: span.clone() }
     }
 
     pub fn names<'a>(&'a self, found: &mut Vec<&'a Name>) {
@@ -143,10 +136,7 @@ impl Test {
             Test::Compare(left, _, right) => {
                 [left, right].iter().for_each(|term| term.names(found))
             }
-            Test::In(term, set) => [term]
-                .into_iter()
-                .chain(set)
-                .for_each(|term| term.names(found)),
+            Test::In(term, set) => [term].into_iter().chain(set).for_each(|term| term.names(found)),
             Test::All(tests) | Test::Any(tests) => tests.iter().for_each(|test| test.names(found)),
         }
     }

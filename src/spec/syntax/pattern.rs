@@ -26,11 +26,7 @@ pub(super) fn parse(
     if wraps('^', '$') || wraps('(', ')') && text.contains('|') && text.matches('(').count() == 1 {
         span = span.start + 1..span.end - 1;
     }
-    let mut scanner = Scanner {
-        source,
-        rest: span,
-        warnings,
-    };
+    let mut scanner = Scanner { source, rest: span, warnings };
     let mut alternatives = vec![scanner.sequence()?];
     while scanner.eat('|') {
         alternatives.push(scanner.sequence()?);
@@ -40,10 +36,8 @@ pub(super) fn parse(
         return Err(error.with_help("write `[|]` for the bar itself"));
     }
     if alternatives.iter().map(Vec::len).sum::<usize>() > limits::PATTERN_PIECES {
-        let message = format!(
-            "a pattern may have at most {} classes and literals",
-            limits::PATTERN_PIECES
-        );
+        let message =
+            format!("a pattern may have at most {} classes and literals", limits::PATTERN_PIECES);
         return Err(SpecError::new(&whole, message));
     }
     Ok(alternatives)
@@ -73,10 +67,8 @@ impl Scanner<'_> {
         let mut open_group = false;
         while pieces.len() <= limits::PATTERN_PIECES {
             let start = self.rest.start;
-            let repeated = self
-                .text()
-                .get(1..)
-                .is_some_and(|after| after.starts_with(['*', '+', '?', '{']));
+            let repeated =
+                self.text().get(1..).is_some_and(|after| after.starts_with(['*', '+', '?', '{']));
             let letters = match self.text().chars().next() {
                 Some(letter) if open_group && (letter == '|' || letter == ')' && repeated) => {
                     self.next();
@@ -92,11 +84,7 @@ impl Scanner<'_> {
                 }
             };
             let (least, most) = self.repeat()?;
-            pieces.push(Piece {
-                letters,
-                least,
-                most,
-            });
+            pieces.push(Piece { letters, least, most });
         }
         Ok(pieces)
     }
@@ -107,11 +95,9 @@ impl Scanner<'_> {
         let escaped = self.eat('\\');
         match self.next() {
             Some('d') if escaped => Ok(('0'..='9').collect()),
-            Some('w') if escaped => Ok(('a'..='z')
-                .chain('A'..='Z')
-                .chain('0'..='9')
-                .chain(['_'])
-                .collect()),
+            Some('w') if escaped => {
+                Ok(('a'..='z').chain('A'..='Z').chain('0'..='9').chain(['_']).collect())
+            }
             Some('s') if escaped => Ok(vec![' ']),
             Some('S') if escaped => Ok(('!'..='~').collect()),
             Some(letter) if escaped && letter.is_alphanumeric() => Err(self
@@ -149,11 +135,7 @@ impl Scanner<'_> {
                 let error = self.error(from, "this range runs backwards");
                 return Err(error.with_help("put `-` last in the class to mean the sign itself"));
             }
-            letters.extend(
-                range
-                    .filter(|&letter| is_visible(letter))
-                    .take(limits::ALPHABET + 1),
-            );
+            letters.extend(range.filter(|&letter| is_visible(letter)).take(limits::ALPHABET + 1));
             if letters.len() > limits::ALPHABET {
                 return Err(self.error(
                     start,
@@ -162,9 +144,7 @@ impl Scanner<'_> {
             }
         }
         if negated {
-            letters = (' '..='~')
-                .filter(|letter| !letters.contains(letter))
-                .collect();
+            letters = (' '..='~').filter(|letter| !letters.contains(letter)).collect();
         }
         let mut seen = HashSet::new();
         letters.retain(|&letter| seen.insert(letter));
@@ -189,10 +169,7 @@ impl Scanner<'_> {
             (1, Some(1))
         };
         let span = start..self.rest.start;
-        Ok((
-            Term::integer(least, &span),
-            most.map(|most| Term::integer(most, &span)),
-        ))
+        Ok((Term::integer(least, &span), most.map(|most| Term::integer(most, &span))))
     }
 
     /// `{n}`, `{1,n}` or `{1,}`, after its opening brace.

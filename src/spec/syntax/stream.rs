@@ -49,12 +49,11 @@ impl<'a> Stream<'a> {
 
     /// Whether the token so far ahead is this symbol or word.
     pub fn sees_at(&self, distance: usize, text: &str) -> bool {
-        self.ahead(distance)
-            .is_some_and(|token| match &token.lexeme {
-                Lexeme::Symbol(symbol) => *symbol == text,
-                Lexeme::Word(word) => word == text,
-                _ => false,
-            })
+        self.ahead(distance).is_some_and(|token| match &token.lexeme {
+            Lexeme::Symbol(symbol) => *symbol == text,
+            Lexeme::Word(word) => word == text,
+            _ => false,
+        })
     }
 
     pub fn sees(&self, text: &str) -> bool {
@@ -62,13 +61,7 @@ impl<'a> Stream<'a> {
     }
 
     pub fn sees_word_at(&self, distance: usize) -> bool {
-        matches!(
-            self.ahead(distance),
-            Some(Token {
-                lexeme: Lexeme::Word(_),
-                ..
-            })
-        )
+        matches!(self.ahead(distance), Some(Token { lexeme: Lexeme::Word(_), .. }))
     }
 
     /// Whether `text` comes before the line's clauses.
@@ -85,21 +78,14 @@ impl<'a> Stream<'a> {
     }
 
     pub fn expect(&mut self, text: &str) -> Parsed<()> {
-        if self.eat(text) {
-            Ok(())
-        } else {
-            Err(self.expected(&format!("`{text}`")))
-        }
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
     pub fn name(&mut self) -> Parsed<Name> {
         let Some(Lexeme::Word(text)) = self.peek() else {
             return Err(self.expected("a name"));
         };
-        let name = Name {
-            text: text.clone(),
-            span: self.here(),
-        };
+        let name = Name { text: text.clone(), span: self.here() };
         self.advance();
         Ok(name)
     }
@@ -119,16 +105,12 @@ impl<'a> Stream<'a> {
 
     /// The place of the next token.
     pub fn here(&self) -> Span {
-        self.ahead(0)
-            .map_or(self.line_end..self.line_end, |token| token.span.clone())
+        self.ahead(0).map_or(self.line_end..self.line_end, |token| token.span.clone())
     }
 
     /// From `start` to the end of the last token taken.
     pub fn since(&self, start: usize) -> Span {
-        let end = self
-            .next
-            .checked_sub(1)
-            .map_or(start, |last| self.tokens[last].span.end);
+        let end = self.next.checked_sub(1).map_or(start, |last| self.tokens[last].span.end);
         start..end.max(start)
     }
 

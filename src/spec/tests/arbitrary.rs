@@ -64,9 +64,7 @@ fn expression(random: &mut Random, operands: &[&str], depth: usize) -> String {
         return random.pick(operands).to_owned();
     }
     let [left, right] = [(); 2].map(|()| expression(random, operands, depth - 1));
-    match random.pick(&[
-        "+", "+", "-", "-", "*", "*", "/", "%", "^", "min", "max", "gcd", "abs",
-    ]) {
+    match random.pick(&["+", "+", "-", "-", "*", "*", "/", "%", "^", "min", "max", "gcd", "abs"]) {
         "abs" => format!("abs({left} - {right})"),
         function if function.len() > 1 => format!("{function}({left}, {right})"),
         operator => format!("({left} {operator} {right})"),
@@ -75,10 +73,7 @@ fn expression(random: &mut Random, operands: &[&str], depth: usize) -> String {
 
 pub(super) fn condition(random: &mut Random, operands: &[&str]) -> String {
     let [left, right] = [(); 2].map(|()| expression(random, operands, 2));
-    let comparison = format!(
-        "{left} {} {right}",
-        random.pick(&["<", "<=", ">", ">=", "==", "!="])
-    );
+    let comparison = format!("{left} {} {right}", random.pick(&["<", "<=", ">", ">=", "==", "!="]));
     if random.one_in(5) {
         format!("{comparison} or {}", condition(random, operands))
     } else {
@@ -90,11 +85,7 @@ pub(crate) fn spec_text(seed: u64) -> String {
     let random = &mut Random::new(&[seed]);
     let mut text = random.pick(&LAYOUTS).to_owned();
     for name in ["n", "m"] {
-        text += &format!(
-            "\n| {} <= {name} <= {}",
-            random.index(3),
-            random.pick(&[2, 5, 12])
-        );
+        text += &format!("\n| {} <= {name} <= {}", random.index(3), random.pick(&[2, 5, 12]));
     }
     for name in ["a", "b"] {
         text += &format!(

@@ -19,25 +19,15 @@ fn parsed(text: &str) -> Spec {
 /// The specs of real problems, then those that stretch each construct.
 pub(crate) fn examples() -> Vec<Spec> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/specs");
-    let mut paths: Vec<_> = fs::read_dir(&folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    paths.retain(|path| {
-        path.extension()
-            .is_some_and(|extension| extension == "spec")
-    });
+    let mut paths: Vec<_> =
+        fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "spec"));
     paths.sort();
     assert_eq!(paths.len(), REAL_EXAMPLES);
-    let mut texts: Vec<String> = paths
-        .iter()
-        .map(|path| fs::read_to_string(path).unwrap())
-        .collect();
+    let mut texts: Vec<String> =
+        paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect();
     texts.extend(
-        fs::read_to_string(folder.join("constructs.txt"))
-            .unwrap()
-            .split("---\n")
-            .map(String::from),
+        fs::read_to_string(folder.join("constructs.txt")).unwrap().split("---\n").map(String::from),
     );
     texts.iter().map(|text| parsed(text)).collect()
 }

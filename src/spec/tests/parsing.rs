@@ -9,37 +9,17 @@ use crate::spec::Spec;
 #[test]
 fn a_mistake_is_pointed_at_and_its_mend_suggested() {
     for (text, place, words) in [
-        (
-            "n m | 1 <= n <= 10, 1 <= m <= 5",
-            ",",
-            "separate clauses with `;`",
-        ),
-        (
-            "n\na[n] | 1 <= n, a <= 9; distinct a, increasing a",
-            ",",
-            "separate clauses with `;`",
-        ),
+        ("n m | 1 <= n <= 10, 1 <= m <= 5", ",", "separate clauses with `;`"),
+        ("n\na[n] | 1 <= n, a <= 9; distinct a, increasing a", ",", "separate clauses with `;`"),
         ("n | 1 <= n <= 1,000,000", "1,000,000", "write `1000000`"),
         ("n | 1 <= n <= 200 000", "200 000", "write `200000`"),
         ("n | n in {1,000}", "1,000", "write `1000`"),
         ("n m | 1 <= n <= 5; 1 <= m <= 2n", "2n", "write `2*n`"),
         ("n | 1 <= n <= 2x10^5", "2x10", "write `2*10`"),
         ("n | 1 <= N <= 5", "N", "did you mean `n`?"),
-        (
-            "n | 1 <= n <= 5\na[n] | 1 <= a_i <= 5",
-            "a_i",
-            "did you mean `a`?",
-        ),
-        (
-            "R C M | 1 <= R, C <= 5; 0 <= M <= RC",
-            "RC",
-            "did you mean `R*C`?",
-        ),
-        (
-            "a[n]\nn | 1 <= n <= 5",
-            "n",
-            "only names that come before it",
-        ),
+        ("n | 1 <= n <= 5\na[n] | 1 <= a_i <= 5", "a_i", "did you mean `a`?"),
+        ("R C M | 1 <= R, C <= 5; 0 <= M <= RC", "RC", "did you mean `R*C`?"),
+        ("a[n]\nn | 1 <= n <= 5", "n", "only names that come before it"),
         ("n | n = 5", "=", "write `==`"),
         ("n | 1 \\le n \\le 5", "\\le", "write `<=`"),
         ("n | 1 <= n <= 10^{5}", "{", "drop the braces"),
@@ -58,17 +38,9 @@ fn a_mistake_is_pointed_at_and_its_mend_suggested() {
         ("n\na[n] | distnct a", "distnct", "did you mean `distinct`?"),
         ("n | distinct n", "n", "stands only once"),
         ("n m\na[n]\nb[m] | a < b", "a < b", "do not pair up"),
-        (
-            "q\nq lines:\n one of:\n  push x",
-            "push x",
-            "its own literal",
-        ),
+        ("q\nq lines:\n one of:\n  push x", "push x", "its own literal"),
         ("c | c == \"L\"", "c == \"L\"", "unless it has a pattern"),
-        (
-            "c | c ~ \"[LR]\"; c != \"U\"",
-            "c != \"U\"",
-            "never holds `U`",
-        ),
+        ("c | c ~ \"[LR]\"; c != \"U\"", "c != \"U\"", "never holds `U`"),
         ("n | 1 <= n <= 10^99", "10^99", "overflows"),
         ("lines until eof: a\nb", "lines until eof", "last block"),
     ] {
@@ -81,10 +53,7 @@ fn a_mistake_is_pointed_at_and_its_mend_suggested() {
 #[test]
 fn an_error_gives_its_line_and_its_column_in_letters() {
     let error = Spec::parse("n | 1 ≤ n ≤ 5\r\n수 | 1 ≤ 수 ≤ k").unwrap_err();
-    assert!(
-        error.to_string().starts_with("line 2, column 13: `k`"),
-        "{error}"
-    );
+    assert!(error.to_string().starts_with("line 2, column 13: `k`"), "{error}");
 }
 
 #[test]
@@ -111,10 +80,7 @@ fn a_bound_that_may_have_lost_its_exponent_gets_a_warning() {
             .map(|warning| text[warning.spans()[0].clone()].to_owned())
             .collect::<Vec<_>>()
     };
-    assert_eq!(
-        warned("n x | 1 <= n <= 2*105; -109 <= x <= 1018"),
-        ["105", "109", "1018"]
-    );
+    assert_eq!(warned("n x | 1 <= n <= 2*105; -109 <= x <= 1018"), ["105", "109", "1018"]);
     assert!(warned("n x | 1 <= n <= 105e0; x in {1,105}").is_empty());
 }
 
@@ -126,10 +92,7 @@ fn a_spec_that_cannot_be_satisfied_is_refused_by_the_clauses_that_conflict() {
             "n | 20 <= n <= 30\na[n] | 1 <= a <= 9; distinct a",
             &["20 <= n <= 30", "1 <= a <= 9", "distinct a"],
         ),
-        (
-            "a b | 1 <= a, b <= 1e18; a < b; b <= a",
-            &["a < b", "b <= a"],
-        ),
+        ("a b | 1 <= a, b <= 1e18; a < b; b <= a", &["a < b", "b <= a"]),
         (
             "n m | 1 <= n <= 4; 7 <= m <= 9\nm lines: u v | simple graph (u, v) on 1..n",
             &["1 <= n <= 4", "7 <= m <= 9", "simple graph (u, v) on 1..n"],
@@ -141,22 +104,14 @@ fn a_spec_that_cannot_be_satisfied_is_refused_by_the_clauses_that_conflict() {
         ("n | 0 <= n <= 9\na[n] | 2 <= a <= 1", &["2 <= a <= 1"]),
     ] {
         let error = Spec::parse(text).expect_err(text);
-        let named: Vec<&str> = error
-            .spans()
-            .iter()
-            .map(|span| &text[span.clone()])
-            .collect();
+        let named: Vec<&str> = error.spans().iter().map(|span| &text[span.clone()]).collect();
         assert_eq!(named, clauses, "{error}");
     }
 }
 
 #[test]
 fn a_sum_need_not_be_a_multiple_of_its_count() {
-    assert!(
-        parsed("a[3] | 1 <= a <= 9; sum(a) == 10")
-            .read("1 2 7")
-            .is_ok()
-    );
+    assert!(parsed("a[3] | 1 <= a <= 9; sum(a) == 10").read("1 2 7").is_ok());
 }
 
 #[test]
@@ -166,36 +121,21 @@ fn a_limit_narrows_a_spec_and_its_errors_point_into_the_limit() {
     assert!(narrow.read("1 0").is_ok() && narrow.read("2 0").is_err());
     let error = spec.narrowed("m<=2; k<=8").unwrap_err();
     assert_eq!((error.spans().len(), &error.spans()[0]), (1, &(6..7)));
-    assert!(
-        spec.narrowed("n>99")
-            .unwrap_err()
-            .to_string()
-            .contains("`1 <= n <= 99` and `n>99`")
-    );
+    assert!(spec.narrowed("n>99").unwrap_err().to_string().contains("`1 <= n <= 99` and `n>99`"));
 }
 
 #[test]
 fn a_spec_beyond_the_stated_limits_is_refused() {
-    let nested: String = (0..20)
-        .map(|depth| format!("{}2 lines:\n", " ".repeat(depth)))
-        .collect();
+    let nested: String = (0..20).map(|depth| format!("{}2 lines:\n", " ".repeat(depth))).collect();
     let names: String = (0..300).map(|number| format!("x{number} ")).collect();
-    let arrays: String = (0..99)
-        .map(|number| format!("x{number}[{number}] "))
-        .collect();
+    let arrays: String = (0..99).map(|number| format!("x{number}[{number}] ")).collect();
     for (text, words) in [
         (nested, "at most 8 deep"),
         (names, "at most 200 variables"),
         (arrays, "at most 63 blocks"),
         (format!("n | n <= {}", "(".repeat(9000)), "at most 64 terms"),
-        (
-            format!("n | n <= 1{}", "+1".repeat(9000)),
-            "at most 64 terms",
-        ),
-        (
-            format!("n | {}", "n < 1;".repeat(2000)),
-            "at most 1000 comparisons",
-        ),
+        (format!("n | n <= 1{}", "+1".repeat(9000)), "at most 64 terms"),
+        (format!("n | {}", "n < 1;".repeat(2000)), "at most 1000 comparisons"),
         ("#".repeat(70_000), "at most 64 KiB"),
     ] {
         let error = Spec::parse(&text).unwrap_err();
@@ -224,23 +164,15 @@ fn a_spec_is_read_back_in_plain_words() {
 
 fn parse_and_check_places(text: &str) {
     if let Err(error) = Spec::parse(text) {
-        assert!(
-            error
-                .spans()
-                .iter()
-                .all(|span| text.get(span.clone()).is_some()),
-            "{error}"
-        );
+        assert!(error.spans().iter().all(|span| text.get(span.clone()).is_some()), "{error}");
     }
 }
 
 #[test]
 fn no_damage_to_a_real_spec_makes_the_parser_panic() {
     let random = &mut Random::new(&[1]);
-    let sources: Vec<Vec<char>> = examples()
-        .iter()
-        .map(|spec| spec.model().source.chars().collect())
-        .collect();
+    let sources: Vec<Vec<char>> =
+        examples().iter().map(|spec| spec.model().source.chars().collect()).collect();
     for _ in 0..4000 {
         let mut text = sources[random.index(sources.len())].clone();
         let donor = &sources[random.index(sources.len())];

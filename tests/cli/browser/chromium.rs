@@ -27,30 +27,20 @@ impl Chromium {
     pub fn start(workspace: &Workspace) -> Self {
         let mut command = workspace.program("sh");
         // Chromium reads commands from descriptor 3 and answers on 4.
-        command.args([
-            "-c",
-            r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
-            "sh",
-        ]);
+        command.args(["-c", r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#, "sh"]);
         command.args([
             "--headless",
             "--remote-debugging-pipe",
             "--user-data-dir=profile",
             "--disable-dev-shm-usage",
         ]);
-        command.args([
-            "--disable-background-networking",
-            "--host-resolver-rules=MAP * ~NOTFOUND",
-        ]);
+        command.args(["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]);
         let is_root = Path::new("/proc/self").metadata().unwrap().uid() == 0;
         if is_root {
             // It refuses to start its sandbox as root.
             command.arg("--no-sandbox");
         }
-        command
-            .env("HOME", workspace.path(""))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
+        command.env("HOME", workspace.path("")).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut process = command.spawn().unwrap();
         let pipe = BufReader::new(process.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
@@ -60,13 +50,8 @@ impl Chromium {
                 .try_for_each(|message| sender.send(serde_json::from_slice(&message).unwrap()))
         });
 
-        let mut browser = Self {
-            process,
-            messages,
-            last_id: 0,
-            session: None,
-            complaints: Vec::new(),
-        };
+        let mut browser =
+            Self { process, messages, last_id: 0, session: None, complaints: Vec::new() };
         let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
         let attached = browser.call(
             "Target.attachToTarget",
@@ -86,10 +71,7 @@ impl Chromium {
         }
         write!(self.process.stdin.as_ref().unwrap(), "{message}\0").unwrap();
         loop {
-            let message = self
-                .messages
-                .recv_timeout(PATIENCE)
-                .expect("Chromium answers");
+            let message = self.messages.recv_timeout(PATIENCE).expect("Chromium answers");
             if message["id"] == self.last_id {
                 assert!(message["error"].is_null(), "{method}: {message}");
                 return message["result"].clone();
@@ -103,22 +85,14 @@ impl Chromium {
     }
 
     pub fn open(&mut self, page: &Path) {
-        self.call(
-            "Page.navigate",
-            json!({ "url": format!("file://{}", page.display()) }),
-        );
+        self.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
         self.wait_until("location.protocol === 'file:' && document.readyState === 'complete'");
     }
 
     pub fn evaluate(&mut self, expression: &str) -> Value {
-        let answer = self.call(
-            "Runtime.evaluate",
-            json!({ "expression": expression, "returnByValue": true }),
-        );
-        assert!(
-            answer["exceptionDetails"].is_null(),
-            "{expression}: {answer}"
-        );
+        let answer = self
+            .call("Runtime.evaluate", json!({ "expression": expression, "returnByValue": true }));
+        assert!(answer["exceptionDetails"].is_null(), "{expression}: {answer}");
         answer["result"]["value"].clone()
     }
 
@@ -141,10 +115,7 @@ impl Chromium {
 
     pub fn press(&mut self, key: &str) {
         for kind in ["keyDown", "keyUp"] {
-            self.call(
-                "Input.dispatchKeyEvent",
-                json!({ "type": kind, "key": key }),
-            );
+            self.call("Input.dispatchKeyEvent", json!({ "type": kind, "key": key }));
         }
     }
 
@@ -158,10 +129,7 @@ impl Chromium {
     pub fn assert_adapts(&mut self) {
         let [light, dark] = ["light", "dark"].map(|scheme| {
             let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
-            self.call(
-                "Emulation.setEmulatedMedia",
-                json!({ "features": features }),
-            );
+            self.call("Emulation.setEmulatedMedia", json!({ "features": features }));
             self.evaluate("getComputedStyle(document.body).backgroundColor")
         });
         assert_ne!(light, dark);

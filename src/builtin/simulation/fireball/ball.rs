@@ -70,11 +70,7 @@ impl Ball {
                     wrap,
                     outside,
                 )?;
-                return Ok(row.zip(column).map(|(row, column)| Self {
-                    row,
-                    column,
-                    ..self
-                }));
+                return Ok(row.zip(column).map(|(row, column)| Self { row, column, ..self }));
             }
             Flaw::SpeedOneStill if self.speed == 1 => after = self,
             Flaw::Row50Lost if after.row == 49 => return Ok(None),
@@ -98,11 +94,7 @@ impl Ball {
             end if end >= side => end - side,
             end => end,
         };
-        Self {
-            row: along(self.row, DOWN),
-            column: along(self.column, RIGHT),
-            ..self
-        }
+        Self { row: along(self.row, DOWN), column: along(self.column, RIGHT), ..self }
     }
 
     pub fn piece(&self) -> Piece {

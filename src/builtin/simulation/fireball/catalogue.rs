@@ -5,12 +5,7 @@ use super::super::{Fault, Rules};
 use super::flaw::{Flaw, Order, Outside, Stale, Wrap};
 
 const fn fault(name: &'static str, flaw: Flaw, witness: Witness, sentence: &'static str) -> Fault {
-    Fault {
-        name,
-        sentence,
-        rules: Rules::Fireball(flaw),
-        witness,
-    }
+    Fault { name, sentence, rules: Rules::Fireball(flaw), witness }
 }
 
 #[rustfmt::skip]

@@ -19,24 +19,12 @@ impl Sums {
     pub fn of(met: &[Ball], earlier: Self, flaw: Flaw) -> Self {
         let fresh = Self::default();
         let mut sums = match flaw {
-            Flaw::NotReset(Stale::Sums | Stale::SumsEver | Stale::Cell) => Self {
-                mass: earlier.mass,
-                speed: earlier.speed,
-                ..fresh
-            },
-            Flaw::NotReset(Stale::Mass) => Self {
-                mass: earlier.mass,
-                ..fresh
-            },
-            Flaw::NotReset(Stale::Speed) => Self {
-                speed: earlier.speed,
-                ..fresh
-            },
-            Flaw::NotReset(Stale::Parity) => Self {
-                mass: 0,
-                speed: 0,
-                ..earlier
-            },
+            Flaw::NotReset(Stale::Sums | Stale::SumsEver | Stale::Cell) => {
+                Self { mass: earlier.mass, speed: earlier.speed, ..fresh }
+            }
+            Flaw::NotReset(Stale::Mass) => Self { mass: earlier.mass, ..fresh },
+            Flaw::NotReset(Stale::Speed) => Self { speed: earlier.speed, ..fresh },
+            Flaw::NotReset(Stale::Parity) => Self { mass: 0, speed: 0, ..earlier },
             _ => fresh,
         };
         for (index, ball) in met.iter().enumerate() {
@@ -90,18 +78,11 @@ impl Sums {
             _ => mixed,
         };
         Some([0, 2, 4, 6].map(|straight| {
-            let part = Ball {
-                mass,
-                speed,
-                direction: straight + u8::from(diagonal),
-                ..met[0]
-            };
+            let part = Ball { mass, speed, direction: straight + u8::from(diagonal), ..met[0] };
             match flaw {
-                Flaw::PartsSwapped => Ball {
-                    speed: part.direction.into(),
-                    direction: (speed % 8) as u8,
-                    ..part
-                },
+                Flaw::PartsSwapped => {
+                    Ball { speed: part.direction.into(), direction: (speed % 8) as u8, ..part }
+                }
                 Flaw::PartsFlyAtOnce => part.shifted(speed, side),
                 Flaw::PartsStepAside => part.shifted(1, side),
                 Flaw::LastColumnKey | Flaw::LastColumnKeyAll => misread_key(part, side),

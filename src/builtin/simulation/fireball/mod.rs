@@ -23,11 +23,7 @@ pub(super) fn play(input: &str, flaw: Flaw, mut watcher: Watcher) -> Result<i64,
     let out_of_bounds = (flaw == Flaw::BoardArrayShort && side == 50)
         || (flaw == Flaw::RoundsArrayShort && rounds == 1000);
     crash_if(out_of_bounds, "an index is out of bounds")?;
-    let stored = if flaw == Flaw::FullBoardDropsLast {
-        count.min(side * side - 1)
-    } else {
-        count
-    };
+    let stored = if flaw == Flaw::FullBoardDropsLast { count.min(side * side - 1) } else { count };
     let mut sky = Sky::new(side, count, flaw, watcher.is_some());
     for (id, line) in (0..stored as u32).zip(lines) {
         sky.balls.extend(Ball::read(id, line, side, flaw)?);
@@ -45,27 +41,21 @@ pub(super) fn play(input: &str, flaw: Flaw, mut watcher: Watcher) -> Result<i64,
         _ => rounds,
     };
     for _ in 0..rounds {
-        let before = if flaw == Flaw::ExtinctionStale {
-            sky.total()
-        } else {
-            0
-        };
+        let before = if flaw == Flaw::ExtinctionStale { sky.total() } else { 0 };
         let had_balls = !sky.balls.is_empty();
         sky.fly()?;
         let merges = sky.merge()?;
         match flaw {
-            Flaw::SizedByCount => crash_if(
-                sky.balls.len() > count as usize,
-                "an index is out of bounds",
-            )?,
+            Flaw::SizedByCount => {
+                crash_if(sky.balls.len() > count as usize, "an index is out of bounds")?
+            }
             Flaw::SizedByCountDrops => sky.balls.truncate(count as usize),
             Flaw::Capacity(capacity) => {
                 crash_if(sky.balls.len() > capacity, "an index is out of bounds")?
             }
-            Flaw::ExtinctionCrash => crash_if(
-                had_balls && sky.balls.is_empty(),
-                "the list of balls is empty",
-            )?,
+            Flaw::ExtinctionCrash => {
+                crash_if(had_balls && sky.balls.is_empty(), "the list of balls is empty")?
+            }
             Flaw::ExtinctionStale if sky.balls.is_empty() => return Ok(before),
             _ => {}
         }
@@ -127,11 +117,7 @@ impl Sky {
             crossed: Vec::new(),
             stale: vec![
                 Sums::default();
-                if flaw == Flaw::NotReset(Stale::Cell) {
-                    keys
-                } else {
-                    1
-                }
+                if flaw == Flaw::NotReset(Stale::Cell) { keys } else { 1 }
             ],
             met: Vec::new(),
             next_id: count as u32,
@@ -145,10 +131,7 @@ impl Sky {
             return key_on_board(ball.row, ball.column, self.side, self.flaw);
         }
         let unused = (self.side * self.side) as usize + self.outside.len();
-        let key = *self
-            .outside
-            .entry((ball.row, ball.column))
-            .or_insert(unused);
+        let key = *self.outside.entry((ball.row, ball.column)).or_insert(unused);
         self.slots.resize(self.slots.len().max(key + 1), 0);
         key
     }
@@ -179,12 +162,7 @@ impl Sky {
             cell.last = index;
             cell.count += 1;
         } else {
-            self.cells.push(Cell {
-                key,
-                first: index,
-                last: index,
-                count: 1,
-            });
+            self.cells.push(Cell { key, first: index, last: index, count: 1 });
             self.slots[key] = self.cells.len() as u32;
         }
     }
@@ -246,22 +224,11 @@ impl Sky {
     }
 
     fn split(&mut self, key: usize) {
-        let stale = &mut self.stale[if self.flaw == Flaw::NotReset(Stale::Cell) {
-            key
-        } else {
-            0
-        }];
+        let stale = &mut self.stale[if self.flaw == Flaw::NotReset(Stale::Cell) { key } else { 0 }];
         *stale = Sums::of(&self.met, *stale, self.flaw);
         let start = self.balls.len();
-        for part in stale
-            .split(&self.met, self.side, self.flaw)
-            .into_iter()
-            .flatten()
-        {
-            self.balls.push(Ball {
-                id: self.next_id,
-                ..part
-            });
+        for part in stale.split(&self.met, self.side, self.flaw).into_iter().flatten() {
+            self.balls.push(Ball { id: self.next_id, ..part });
             self.next_id += 1;
         }
         if let Some(events) = &mut self.events {
@@ -279,11 +246,7 @@ impl Sky {
             _ => true,
         });
         let total = counted.map(|ball| ball.mass).sum();
-        if self.flaw == Flaw::TotalShort {
-            (total as i16).into()
-        } else {
-            total
-        }
+        if self.flaw == Flaw::TotalShort { (total as i16).into() } else { total }
     }
 
     fn show(&mut self, watcher: &mut Watcher) {

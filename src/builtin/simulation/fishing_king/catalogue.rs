@@ -5,12 +5,7 @@ use super::super::{Fault, Rules};
 use super::flaw::{Flaw, Inherited, Order, Overshoot, Period};
 
 const fn fault(name: &'static str, flaw: Flaw, witness: Witness, sentence: &'static str) -> Fault {
-    Fault {
-        name,
-        sentence,
-        rules: Rules::FishingKing(flaw),
-        witness,
-    }
+    Fault { name, sentence, rules: Rules::FishingKing(flaw), witness }
 }
 
 #[rustfmt::skip]
@@ -217,17 +212,7 @@ pub(crate) const FAULTS: &[Fault] = &[
 /// A full board on which nothing moves, listed from the last cell to the first.
 fn still_sharks(rows: usize, columns: usize) -> String {
     let cells = (0..rows * columns).rev();
-    let lines = cells.map(|cell| {
-        format!(
-            "{} {} 0 1 {}\n",
-            cell / columns + 1,
-            cell % columns + 1,
-            cell + 1
-        )
-    });
-    format!(
-        "{rows} {columns} {}\n{}",
-        rows * columns,
-        lines.collect::<String>()
-    )
+    let lines = cells
+        .map(|cell| format!("{} {} 0 1 {}\n", cell / columns + 1, cell % columns + 1, cell + 1));
+    format!("{rows} {columns} {}\n{}", rows * columns, lines.collect::<String>())
 }

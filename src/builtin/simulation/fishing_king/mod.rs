@@ -36,10 +36,7 @@ pub(super) fn play(input: &str, flaw: Flaw, mut watcher: Watcher) -> Result<i64,
         }
         pond.show(&mut watcher);
         let extinct = had_sharks && pond.sharks.iter().all(|shark| !shark.alive);
-        crash_if(
-            flaw == Flaw::ExtinctionCrash && extinct,
-            "the list of sharks is empty",
-        )?;
+        crash_if(flaw == Flaw::ExtinctionCrash && extinct, "the list of sharks is empty")?;
     }
     Ok(pond.total)
 }
@@ -166,8 +163,7 @@ impl Pond {
         };
         self.sharks.retain(|shark| shark.alive);
         if self.flaw.order() == Order::Board {
-            self.sharks
-                .sort_unstable_by_key(|shark| (shark.row, shark.column));
+            self.sharks.sort_unstable_by_key(|shark| (shark.row, shark.column));
         }
         if matches!(self.flaw, Flaw::InPlace(_) | Flaw::MovesTwice) {
             self.swim_in_place()?;
@@ -192,16 +188,8 @@ impl Pond {
             self.arrive(index);
         }
         let rescans = self.flaw == Flaw::MovesTwice;
-        for turn in 0..if rescans {
-            self.holders.len()
-        } else {
-            self.sharks.len()
-        } {
-            let index = if rescans {
-                self.holder(turn)
-            } else {
-                Some(turn)
-            };
+        for turn in 0..if rescans { self.holders.len() } else { self.sharks.len() } {
+            let index = if rescans { self.holder(turn) } else { Some(turn) };
             if let Some(index) = index.filter(|&index| self.sharks[index].alive) {
                 let left = self.cell_of(index);
                 self.holders[left].0 = 0;
@@ -245,11 +233,7 @@ impl Pond {
             Flaw::NearSizesTie => second.size > first.size + 1,
             _ => second.size > first.size,
         };
-        let (winner, loser) = if takes_over {
-            (latecomer, holder)
-        } else {
-            (holder, latecomer)
-        };
+        let (winner, loser) = if takes_over { (latecomer, holder) } else { (holder, latecomer) };
         let beaten = self.sharks[loser];
         let (takes_speed, takes_direction) = match self.flaw {
             Flaw::Inherits(Inherited::Speed | Inherited::ReducedSpeed, _) => (takes_over, false),
@@ -278,10 +262,7 @@ impl Pond {
         };
         if beaten.alive && !spared {
             if let Some(events) = &mut self.events {
-                events.push(Event::Fight {
-                    winner: victor.piece(),
-                    loser: beaten.piece(),
-                });
+                events.push(Event::Fight { winner: victor.piece(), loser: beaten.piece() });
             }
             self.sharks[loser].alive = false;
         }

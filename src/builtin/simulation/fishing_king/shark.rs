@@ -21,12 +21,7 @@ impl Shark {
     pub fn read(id: u32, line: [i32; 5], rows: i32, columns: i32, flaw: Flaw) -> Self {
         let [row, column, speed, direction, size] = line;
         let vertical = direction <= 2;
-        let swapped = flaw
-            == if vertical {
-                Flaw::UpDownSwapped
-            } else {
-                Flaw::LeftRightSwapped
-            };
+        let swapped = flaw == if vertical { Flaw::UpDownSwapped } else { Flaw::LeftRightSwapped };
         Self {
             id,
             row: row - 1,
@@ -42,11 +37,7 @@ impl Shark {
             },
             vertical,
             forward: matches!(direction, 2 | 3) != swapped,
-            size: if flaw == Flaw::SizeByte {
-                size % 256
-            } else {
-                size
-            },
+            size: if flaw == Flaw::SizeByte { size % 256 } else { size },
             alive: match flaw {
                 Flaw::SizeIgnored(ignored) => size != ignored,
                 Flaw::FirstSharkInvisible => id != 0,
@@ -56,11 +47,8 @@ impl Shark {
     }
 
     pub fn swim(&mut self, rows: i32, columns: i32, flaw: Flaw) -> Result<(), Mishap> {
-        let (start, length, other_length) = if self.vertical {
-            (self.row, rows, columns)
-        } else {
-            (self.column, columns, rows)
-        };
+        let (start, length, other_length) =
+            if self.vertical { (self.row, rows, columns) } else { (self.column, columns, rows) };
         let steps = match flaw {
             Flaw::Period(period) => {
                 self.speed
@@ -91,31 +79,19 @@ impl Shark {
                 (bounce(start, self.forward, steps, length).0, self.forward)
             }
             Flaw::OneBounce(_) | Flaw::OneBounceNoModulo if steps > to_wall + last => {
-                crash_if(
-                    flaw == Flaw::OneBounce(Overshoot::Crashes),
-                    "a shark is off the board",
-                )?;
+                crash_if(flaw == Flaw::OneBounce(Overshoot::Crashes), "a shark is off the board")?;
                 self.alive = flaw != Flaw::OneBounce(Overshoot::Lost);
                 (if self.forward { 0 } else { last }, !self.forward)
             }
             Flaw::StuckAtTop
                 if self.vertical
-                    && steps
-                        >= if self.forward {
-                            to_wall + last
-                        } else {
-                            to_wall
-                        } =>
+                    && steps >= if self.forward { to_wall + last } else { to_wall } =>
             {
                 (0, false)
             }
             _ => bounce(start, self.forward, steps, length),
         };
-        *(if self.vertical {
-            &mut self.row
-        } else {
-            &mut self.column
-        }) = end;
+        *(if self.vertical { &mut self.row } else { &mut self.column }) = end;
         self.forward = forward;
         self.alive &= match flaw {
             Flaw::StillSharkLost => steps != 0,
