@@ -20,6 +20,7 @@
 
 mod generate;
 mod library;
+mod random;
 mod shrink;
 mod spec;
 

@@ -1,7 +1,7 @@
 //! What one input should be like: how large, which limits it sits on, and in what mood.
 
 use super::SizeClass;
-use super::random::Random;
+use crate::random::Random;
 use crate::spec::{Kind, Model, ROOT, VarId};
 
 /// The most numbers that an input is given where the spec would allow more. A letter counts as half.

@@ -3,7 +3,6 @@
 mod brief;
 mod build;
 mod mutate;
-mod random;
 mod schedule;
 mod style;
 #[cfg(all(test, feature = "cli"))]
@@ -11,9 +10,9 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use crate::random::Random;
 use crate::spec::{Input, Model, Spec, Table, Violation};
 use brief::{Brief, Limit};
-pub(crate) use random::Random;
 pub(crate) use schedule::SizeClass;
 pub(crate) use schedule::schedule;
 

@@ -1,7 +1,7 @@
 //! Neighbours of an input: some cells blanked or changed, for the builder to complete.
 
 use super::brief::is_sized;
-use super::random::Random;
+use crate::random::Random;
 use crate::spec::{BLANK, Kind, Model, Table, VarId};
 
 /// Makes one random change to a table, which may leave it invalid or partly blank.

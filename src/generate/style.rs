@@ -1,6 +1,6 @@
 //! The ways of drawing a column's values. Valid is not the same as revealing.
 
-use super::random::Random;
+use crate::random::Random;
 use crate::spec::Domain;
 
 #[derive(Clone, Copy, Debug)]

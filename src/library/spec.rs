@@ -176,7 +176,7 @@ impl Spec {
 
     pub(super) fn draw(&self, seed: u64, class: SizeClass, index: u64) -> Result<Input, Error> {
         for attempt in 0..ATTEMPTS {
-            let seed = if attempt == 0 { seed } else { spec::mix(seed, attempt.into()) };
+            let seed = if attempt == 0 { seed } else { crate::random::mix(seed, attempt.into()) };
             let built = self.generator.input(seed, class, index);
             if let Some(input) = self.checked(Input(built.map_err(Error::new)?)) {
                 return Ok(input);

@@ -15,7 +15,8 @@ mod values;
 
 use std::collections::HashMap;
 
-use crate::generate::{Generator, Random};
+use crate::generate::Generator;
+use crate::random::Random;
 use crate::spec::{Input, Model, Table};
 use anatomy::Anatomy;
 pub(crate) use probe::{Probe, Shrunk};

@@ -41,7 +41,7 @@ pub(crate) use pattern::{Pattern, Piece, brackets};
 use solve::Emptiness;
 pub(crate) use solve::{Chooser, Domain, Interval, range_over};
 use syntax::{Document, Promise};
-pub(crate) use table::{BLANK, Table, mix};
+pub(crate) use table::{BLANK, Table};
 pub(crate) use validate::Violation;
 
 /// A description of a problem's input, from which inputs are checked, generated and shrunk.

@@ -9,7 +9,8 @@ use super::expr::Cond;
 use super::model::{ClauseId, Kind, Model, ROOT, Rule, Shape, Structure, VarId};
 use super::operator::Cmp;
 use super::pattern::brackets;
-use super::table::{Table, mix};
+use super::table::Table;
+use crate::random::mix;
 
 /// A broken promise.
 #[derive(Debug)]

@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use crate::spec::{Chooser, Model, ScopeId, Shape, Table, VarId, mix};
+use crate::random::mix;
+use crate::spec::{Chooser, Model, ScopeId, Shape, Table, VarId};
 
 /// How many values that have room, but that a rule refuses, are tried for one cell.
 const REFUSALS: u32 = 32;

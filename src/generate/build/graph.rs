@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::Builder;
 use super::distinct::Premixed;
 use crate::generate::brief::Mood;
-use crate::generate::random::Random;
-use crate::spec::{BLANK, Cmp, Graph, Interval, Shape, VarId, mix};
+use crate::random::{Random, mix};
+use crate::spec::{BLANK, Cmp, Graph, Interval, Shape, VarId};
 
 /// Between positions, which get their labels last.
 type Edge = (u32, u32);

@@ -16,7 +16,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::brief::{Brief, FULL_VOLUME};
-use super::random::Random;
+use crate::random::Random;
 use crate::spec::{Chooser, Kind, Model, ROOT, ScopeId, Structure, Table, VarId, Violation};
 use distinct::Taken;
 

@@ -6,8 +6,9 @@ use std::collections::HashSet;
 
 use super::{Probe, Shrunk, shrink};
 use crate::generate::{Generator, SizeClass, schedule};
+use crate::random::mix;
 use crate::spec::tests::{examples, spec_text};
-use crate::spec::{Input, Spec, mix};
+use crate::spec::{Input, Spec};
 
 const ARRAY: &str = "n | 1 <= n <= 1e5\na[n] | -1e18 <= a <= 1e18";
 

@@ -1,6 +1,6 @@
 //! Random specs that are well formed, though often absurd.
 
-use crate::generate::Random;
+use crate::random::Random;
 
 const LAYOUTS: [&str; 8] = [
     "n m\nn lines as i: a b",

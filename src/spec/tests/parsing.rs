@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::{arbitrary, examples, parsed, seeded};
-use crate::generate::Random;
+use crate::random::Random;
 use crate::spec::Spec;
 
 #[test]

@@ -3,7 +3,16 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::spec::mix;
+/// Stirs a value into a hash.
+#[inline]
+pub(crate) fn mix(hash: u64, value: i128) -> u64 {
+    let high = ((value >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    let mut state =
+        (hash.rotate_left(23) ^ value as u64 ^ high).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    state ^ (state >> 31)
+}
 
 pub(crate) struct Random(Xoshiro256PlusPlus);
 
