@@ -54,7 +54,13 @@ pub fn read_all(reader: impl Read) -> io::Result<String> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(too_large());
     }
-    Ok(decode(&bytes))
+    // Most text is clean already, and need not be copied.
+    let is_clean = bytes.iter().fold(true, |clean, &byte| clean & is_plain_ascii(byte));
+    Ok(if is_clean { String::from_utf8(bytes).unwrap_or_default() } else { decode(&bytes) })
+}
+
+fn is_plain_ascii(byte: u8) -> bool {
+    byte.is_ascii() & (byte != 0) & (byte != b'\r')
 }
 
 fn too_large() -> io::Error {

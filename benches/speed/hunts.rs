@@ -13,30 +13,37 @@ const SEEDS: [u64; 5] = [1, 2, 3, 4, 5];
 pub fn latency(bench: &Bench) {
     table::open(
         "From `hunt` to a shrunk counterexample",
-        "Seconds for the whole command, diagnosis and trace included. The first hunt compiles; five more, with other seeds, find the build cached.",
-        &["Wrong example", "First hunt", "Median of the others", "Slowest of them", "Target"],
+        "Seconds for `hunt --no-explain`. The first hunt compiles; five more, with other seeds, find the build cached. The last column adds diagnosis and trace, which follow the counterexample.",
+        &[
+            "Wrong example",
+            "First hunt",
+            "Median of the others",
+            "Slowest of them",
+            "Target",
+            "Explained",
+        ],
     );
     for problem in ["fishing-king", "fireball"] {
         for example in ["wrong.cpp", "wrong/Main.java", "wrong.py"] {
-            let hunt = |seed: u64| {
-                let mut hunt = bench.counterex(&format!("hunt {problem} --seed {seed} --no-save"));
-                let (seconds, output) =
-                    timed(hunt.arg(in_project(&format!("examples/{problem}/{example}"))));
-                assert!(
-                    String::from_utf8_lossy(&output.stdout).contains("answers like"),
-                    "{output:?}"
-                );
+            let hunt = |seed: u64, flag: &str, proof: &str| {
+                let words = format!("hunt {problem} --seed {seed} --no-save{flag}");
+                let source = in_project(&format!("examples/{problem}/{example}"));
+                let (seconds, output) = timed(bench.counterex(&words).arg(source));
+                assert!(String::from_utf8_lossy(&output.stdout).contains(proof), "{output:?}");
                 seconds
             };
-            let first = hunt(0);
-            let others = SEEDS.map(hunt);
+            let shrunk = |seed| hunt(seed, " --no-explain", "wrong-answer");
+            let first = shrunk(0);
+            let others = SEEDS.map(shrunk);
             let slowest = others.into_iter().fold(0.0, f64::max);
+            let explained = SEEDS.map(|seed| hunt(seed, "", "answers like"));
             table::row(&[
                 &format!("{problem}/{example}"),
                 &figure(first),
                 &figure(median(others.into())),
                 &figure(slowest),
                 &at_most(slowest, 1.0),
+                &figure(median(explained.into())),
             ]);
         }
     }

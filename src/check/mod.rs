@@ -1,26 +1,24 @@
 //! Judging many submissions on one fixed set of inputs.
 
+mod inputs;
+
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
 use crate::corpus;
 use crate::error::{Error, Result};
 use crate::event::Event;
-use crate::generate::SizeClass;
-use crate::hunt::{Admission, Entrant, Finish, Hunt, Plan, Scorecard, Ticket};
+use crate::hunt::{Admission, Entrant, Finish, Hunt, Scorecard};
 use crate::outcome::{Outcome, Verdict};
 use crate::parallel::{self, lock};
-use crate::problem::{Effort, Origin, ProgramRef, Question, Stream};
+use crate::problem::{Origin, ProgramRef, Question};
 use crate::process::interrupt;
 use crate::submissions::Entry;
 
-/// Generated inputs, unless `--cases` says otherwise.
-pub const DEFAULT_CASES: u64 = 400;
+pub use inputs::{DEFAULT_CASES, Thinning};
+
 pub const DEFAULT_SEED: u64 = 1;
-/// Large structured inputs, which slow solutions fail.
-const STRUCTURED_INPUTS: u64 = 2;
 
 pub struct Checked {
     pub outcomes: Vec<Outcome>,
@@ -41,8 +39,8 @@ struct Check<'a> {
     trouble: Mutex<Option<Error>>,
 }
 
-pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
-    let questions = questions(hunt)?;
+pub fn check(hunt: &Hunt, entries: &[Entry], thinning: Thinning) -> Result<Checked> {
+    let questions = inputs::questions(hunt, thinning)?;
     let check = Check { hunt, news: Mutex::default(), trouble: Mutex::default() };
     let jobs = hunt.settings.jobs;
     let done = AtomicUsize::new(0);
@@ -77,38 +75,6 @@ pub fn check(hunt: &Hunt, entries: &[Entry]) -> Result<Checked> {
     let outcomes = settled.collect();
     let trouble = lock(&check.trouble).take();
     Ok(Checked { outcomes, trouble })
-}
-
-/// The inputs that every submission gets. The corpus comes last: it grows from run to run, and a
-/// submission's verdict is that of its first failure.
-fn questions(hunt: &Hunt) -> Result<Vec<Question>> {
-    let (jury, settings) = (hunt.jury, hunt.settings);
-    let stored = if settings.replay { hunt.stored()? } else { Default::default() };
-    hunt.observer.working_on("generating the inputs");
-    let streams = jury.streams(settings.size);
-    let mut plan = Plan::new(&streams, settings);
-    let mut tickets: Vec<Ticket> = std::iter::from_fn(|| plan.next(Duration::ZERO)).collect();
-    if streams.contains(&Stream::Sized(SizeClass::Max)) {
-        tickets.extend((0..STRUCTURED_INPUTS).map(|nth| Ticket { stream: Stream::Slow, nth }));
-    }
-    let generated = parallel::map(settings.jobs, &tickets, |ticket| {
-        let case = jury.generate(settings.seed, ticket.stream, ticket.nth)?;
-        let question = case.map(|case| jury.question(case, Effort::Quick));
-        question.transpose()
-    });
-    let generated = generated.into_iter().collect::<Result<Vec<_>>>()?;
-    let is_corpus = |question: &Question| matches!(question.case.origin, Origin::Corpus(_));
-    let (from_corpus, mut questions): (Vec<_>, Vec<_>) =
-        stored.questions.into_iter().partition(is_corpus);
-    questions.extend(generated.into_iter().flatten());
-    // A wrong answer on a short input says more than a time-out on a long one.
-    questions.sort_by_key(|question| !question.case.is_small());
-    questions.extend(from_corpus);
-    if questions.is_empty() {
-        return Err(Error::usage("there are no inputs to judge on; give --spec or --generator"));
-    }
-    jury.supply.repetition().iter().for_each(|warning| hunt.observer.warn(warning));
-    Ok(questions)
 }
 
 impl Check<'_> {

@@ -7,7 +7,7 @@ use clap::{Args, ValueHint, value_parser};
 use super::Exit;
 use super::flags::{BudgetFlags, FindingFlags, InputFlags, JudgeFlags, ReportFlags};
 use super::setup::{self, NO_SANDBOX_HERE, ProblemOperand};
-use crate::check::{self, Checked, DEFAULT_CASES, DEFAULT_SEED};
+use crate::check::{self, Checked, DEFAULT_CASES, DEFAULT_SEED, Thinning};
 use crate::error::{Error, Result};
 use crate::hunt::Settings;
 use crate::outcome::Verdict;
@@ -16,7 +16,6 @@ use crate::report::console::Console;
 use crate::report::files::Page;
 use crate::submissions;
 
-/// Judge many submissions on one fixed set of inputs, in the sandbox
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -28,9 +27,9 @@ pub struct Check {
     /// Files, folders and zip archives
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     paths: Vec<String>,
-    /// How many inputs to generate
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_CASES, help_heading = "Inputs", value_parser = value_parser!(u64).range(1..=100_000))]
-    cases: u64,
+    /// How many inputs to generate [default: 800, less most of the long ones]
+    #[arg(long, value_name = "N", help_heading = "Inputs", value_parser = value_parser!(u64).range(1..=100_000))]
+    cases: Option<u64>,
     #[command(flatten)]
     inputs: InputFlags,
     #[command(flatten)]
@@ -59,7 +58,10 @@ impl Check {
         interrupt::install();
         let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
         let gathered = submissions::gather(&paths).map_err(Error::usage)?;
-        let budget = BudgetFlags { cases: Some(self.cases), ..BudgetFlags::default() };
+        let cases = Some(self.cases.unwrap_or(DEFAULT_CASES));
+        let budget = BudgetFlags { cases, ..BudgetFlags::default() };
+        let is_chosen = self.cases.is_some() || self.inputs.class().is_some();
+        let thinning = if is_chosen { Thinning::none() } else { Thinning::usual() };
         let settings = Settings {
             seed: self.judge.run.seed.unwrap_or(DEFAULT_SEED),
             replay: !self.no_replay,
@@ -73,7 +75,7 @@ impl Check {
             &settings,
             &self.inputs.limit,
             console,
-            |hunt| check::check(hunt, &gathered.entries),
+            |hunt| check::check(hunt, &gathered.entries, thinning),
         )?;
         let exit = setup::report(&outcomes, &self.report, Page::Table, console)?;
         match trouble {

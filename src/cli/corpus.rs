@@ -18,7 +18,6 @@ use crate::report::listing;
 use crate::text::{counted, printable_line};
 use crate::upkeep::{self, Refreshed};
 
-/// Replay and keep the regression corpus
 #[derive(Subcommand)]
 #[command(after_help = "\
 Examples:

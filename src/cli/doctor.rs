@@ -9,7 +9,6 @@ use crate::process::{sandbox_available, sandbox_layers};
 use crate::report::console::Console;
 use crate::report::listing;
 
-/// Show which toolchains and sandbox layers work here
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -15,7 +15,6 @@ use crate::problem::{Case, Duty};
 use crate::report::console::Console;
 use crate::text::{counted, printable_line};
 
-/// Print one valid input, or write many
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -13,7 +13,6 @@ use crate::process::interrupt;
 use crate::report::console::Console;
 use crate::report::files::Page;
 
-/// Search for an input on which a solution fails, shrink it and save it
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

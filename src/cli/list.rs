@@ -14,7 +14,6 @@ use crate::report::console::Console;
 use crate::report::listing;
 use crate::text;
 
-/// List the built-in problems, or describe one problem in plain words
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -11,7 +11,6 @@ use super::{Cli, Exit};
 use crate::error::{Error, Result};
 use crate::report::console::Console;
 
-/// Print a completion script for a shell
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -21,7 +20,6 @@ pub struct Completions {
     shell: Shell,
 }
 
-/// Print the man page, or write one for each command
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

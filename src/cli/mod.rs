@@ -44,22 +44,38 @@ struct Cli {
     json: bool,
 }
 
+// Building every command's flags would take a tenth of the time of `solve`.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Search for an input on which a solution fails, shrink it and save it
     Hunt(hunt::Hunt),
+    /// Judge many submissions on one fixed set of inputs, in the sandbox
     Check(check::Check),
+    /// Shrink a failing input that you already have, and save it
     Shrink(run::Shrink),
+    /// Judge a solution on given inputs, without shrinking or saving
     Run(run::Run),
+    /// Print the right answer to an input
     Solve(solve::Solve),
+    /// Print one valid input, or write many
     Gen(generate::Generate),
+    /// Say whether inputs are valid, and if not, which promise they break
     Validate(validate::Validate),
+    /// Show a built-in problem's board round by round
     Trace(trace::Trace),
+    /// Replay and keep the regression corpus
     #[command(subcommand)]
     Corpus(corpus::Corpus),
+    /// List the built-in problems, or describe one problem in plain words
     List(list::List),
+    /// Start a problem folder that works at once
     New(new::New),
+    /// Show which toolchains and sandbox layers work here
     Doctor(doctor::Doctor),
+    /// Print a completion script for a shell
     Completions(manual::Completions),
+    /// Print the man page, or write one for each command
     Man(manual::Man),
 }
 
@@ -150,7 +166,9 @@ mod tests {
     fn every_help_has_examples_and_all_of_them_parse() {
         Cli::command().debug_assert();
         let mut calls = Vec::new();
-        examples(&Cli::command(), &mut calls);
+        let mut command = Cli::command().disable_help_subcommand(true);
+        command.build();
+        examples(&command, &mut calls);
         for call in calls {
             let words = shlex::split(&call).unwrap();
             let words = words.iter().take_while(|word| !["<", ">", "|"].contains(&word.as_str()));

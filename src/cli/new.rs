@@ -11,7 +11,6 @@ use crate::problem::layout::scaffold;
 use crate::report::console::Console;
 use crate::text::{printable_line, shell_word};
 
-/// Start a problem folder that works at once
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -12,7 +12,6 @@ use crate::problem::{Effort, Stored};
 use crate::report::console::Console;
 use crate::report::files::Page;
 
-/// Judge a solution on given inputs, without shrinking or saving
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -23,7 +22,6 @@ pub struct Run {
     call: Call,
 }
 
-/// Shrink a failing input that you already have, and save it
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -11,7 +11,6 @@ use crate::problem::{self, Duty};
 use crate::report::console::Console;
 use crate::upkeep;
 
-/// Print the right answer to an input
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

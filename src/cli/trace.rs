@@ -15,7 +15,6 @@ use crate::report::console::Console;
 use crate::report::trace_html::{self, TracePage};
 use crate::report::{files, trace_text};
 
-/// Show a built-in problem's board round by round
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -12,7 +12,6 @@ use crate::report::console::Console;
 use crate::report::layout::{BAD, GOOD, paint};
 use crate::text::{printable, printable_line};
 
-/// Say whether inputs are valid, and if not, which promise they break
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::binary;
 use super::cache::{self, Cache, Key};
 use super::detect::ELF;
 use super::needs::{Needs, SHELL, absolute};
@@ -50,10 +51,8 @@ pub(super) fn from_executable(
             if options.among_others { tool::base_name(interpreter) } else { interpreter.as_str() };
         *interpreter = needs.interpreter(name)?;
         needs.runtimes_in(&String::from_utf8_lossy(&contents));
-    } else if !is_for_this_machine(&contents) {
-        return Err(BuildError::NotAProgram(
-            "an executable for another kind of machine, or a damaged one".into(),
-        ));
+    } else {
+        binary::check(&contents).map_err(BuildError::NotAProgram)?;
     }
     argv.push(executable.display().to_string());
     needs.files.push(executable);
@@ -69,12 +68,6 @@ fn copy_executable(cache: &Cache, key: &Key, contents: &[u8]) -> Result<PathBuf,
             .map_err(|error| BuildError::cache(&error))
     })?;
     Ok(entry.join("program"))
-}
-
-/// Compares the type and machine fields of an ELF header with those of the shell.
-fn is_for_this_machine(elf: &[u8]) -> bool {
-    let shell = fs::read(SHELL).unwrap_or_default();
-    matches!(elf.get(16..18), Some([2 | 3, 0])) && elf.get(18..20) == shell.get(18..20)
 }
 
 /// The command runs in the scratch folder, where links stand for the caller's files that it names.

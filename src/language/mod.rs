@@ -4,6 +4,7 @@
 //! mends the source, and compiles it into the cache. A [`Runner`] runs that program on cases.
 
 mod as_saved;
+mod binary;
 mod build;
 mod bundle;
 mod cache;

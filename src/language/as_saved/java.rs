@@ -82,10 +82,10 @@ impl JavaFile {
         }
         match (self.main_class(), self.public_class.as_deref()) {
             (Some(class), _) if class != "Main" => {
-                warnings.push(format!("its main class is {class}; a judge wants Main"));
+                warnings.push(format!("its main class is {class}; many judges want Main"));
             }
             (_, Some(class)) if class != "Main" => {
-                warnings.push(format!("its public class is {class}; a judge wants Main"));
+                warnings.push(format!("its public class is {class}; many judges want Main"));
             }
             _ => {}
         }
