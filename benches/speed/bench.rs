@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::{env, fs, thread};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -62,6 +62,10 @@ impl Bench {
         let mut command = Command::new(COUNTEREX);
         command.args(words.split(' ')).current_dir(&self.folder);
         command.env("XDG_CACHE_HOME", self.folder.path().join("cache"));
+        let path = env::var_os("PATH").unwrap_or_default();
+        let folders = self.python.parent().map(Path::to_owned).into_iter();
+        let path = env::join_paths(folders.chain(env::split_paths(&path)));
+        command.env("PATH", path.expect("the folders came from a path"));
         command.env("XDG_CONFIG_HOME", self.folder.path().join("config"));
         command
     }

@@ -43,7 +43,7 @@ fn the_shipped_corpus_catches_the_whole_catalogue_and_its_answers_hold() {
 }
 
 #[test]
-fn the_shipped_corpus_reaches_every_limit_and_has_two_full_boards() {
+fn the_shipped_corpus_reaches_every_limit_and_has_a_full_board_of_each_shape() {
     type Limits<'a> = &'a [(u32, u32)];
     let problems: [(&str, Limits, Limits, usize); 2] = [
         (
@@ -74,7 +74,15 @@ fn the_shipped_corpus_reaches_every_limit_and_has_two_full_boards() {
                 assert_eq!((*values.iter().min().unwrap(), *values.iter().max().unwrap()), limits);
             }
         }
-        assert!(inputs.iter().filter(|input| input.lines().count() == full + 1).count() >= 2);
+        // At such a speed everything is back in its own cell after each round.
+        let (speed_column, period) = if problem == "fireball" { (3, 50) } else { (2, 198) };
+        let never_collides = |input: &String| {
+            let speeds = input.lines().skip(1).map(|row| row.split(' ').nth(speed_column).unwrap());
+            speeds.map(|speed| speed.parse::<u32>().unwrap()).all(|s| s > 900 && s % period == 0)
+        };
+        let boards = inputs.iter().filter(|input| input.lines().count() == full + 1);
+        let shapes: Vec<bool> = boards.map(never_collides).collect();
+        assert!(shapes.contains(&true) && shapes.contains(&false), "{problem}");
     }
 }
 
