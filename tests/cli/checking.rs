@@ -37,7 +37,7 @@ fn one_submissions_counterexample_is_tried_on_the_others_and_kept() {
         .write("class/narrow.py", wrong_when("n == 424242"))
         .write("class/notes.txt", "remember the milk")
         .write("class/right.py", wrong_when("False"));
-    here.run("check echo class/narrow.py").exits(0);
+    here.run("check echo class/narrow.py --cases 60").exits(0);
 
     let expected = [
         "class/broad.py wrong-answer",
@@ -47,14 +47,16 @@ fn one_submissions_counterexample_is_tried_on_the_others_and_kept() {
         "class/right.py passed",
     ];
     for _ in 0..2 {
-        let results = here.run("check echo class --json").exits(1).results();
+        let results = here.run("check echo class --cases 60 --json").exits(1).results();
         assert_eq!(verdicts(&results), expected);
         assert_eq!(results[2]["counterexample"]["input"], "424242\n");
     }
-    here.run("check echo class/narrow.py").exits(1);
+    here.run("check echo class/narrow.py --cases 60").exits(1);
 
-    let table =
-        here.run("check echo class --csv a.csv --junit a.xml --html a.html").exits(1).stdout;
+    let table = here
+        .run("check echo class --cases 60 --csv a.csv --junit a.xml --html a.html")
+        .exits(1)
+        .stdout;
     let measured = regex_lite::Regex::new(r" +\d+\.\d\d s| +\d+ MB").unwrap();
     insta::assert_snapshot!("table", measured.replace_all(&table, "  [measured]"));
     for report in ["a.csv", "a.xml", "a.html"] {
