@@ -19,6 +19,7 @@ impl Shrinker<'_> {
             this.lower_columns();
             for _ in 0..if this.weight() > SINGLY { 0 } else { 3 } {
                 let before = this.table().fingerprint();
+                this.rename_letters();
                 this.lower_equals();
                 this.lower_singly();
                 this.shift_columns();
@@ -124,6 +125,24 @@ impl Shrinker<'_> {
         for group in groups {
             self.lower(&group);
         }
+    }
+
+    /// Renames letters in the order in which they first stand: `cca cb` becomes `aab ac`.
+    fn rename_letters(&mut self) {
+        let model = self.model;
+        let mut cells = self.value_cells();
+        cells.retain(|&(var, _)| matches!(model.vars[var].kind, Kind::Letter(_)));
+        let mut seen: Vec<i128> = Vec::new();
+        self.try_edit(|table| {
+            for &(var, row) in &cells {
+                let code = table.get(var, row);
+                let rank = seen.iter().position(|&other| other == code).unwrap_or(seen.len());
+                seen.extend((rank == seen.len()).then_some(code));
+                if let Some(&letter) = model.alphabet(var).get(rank) {
+                    table.set(var, row, letter as i128);
+                }
+            }
+        });
     }
 
     /// Gives some cells one simpler value, as simple as can be found.

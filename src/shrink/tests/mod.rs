@@ -79,6 +79,18 @@ fn values_reach_their_exact_minima() {
     }
 }
 
+#[test]
+fn letters_are_renamed_in_the_order_in_which_they_first_stand() {
+    const WORD: &str = r#"s | s ~ "[a-z]{1,20}""#;
+    let start = Spec::parse(WORD).unwrap().read("bbbabba").unwrap();
+    let shrunk = shrink(&generator(WORD), start, 1, &mut |input| {
+        let word = input.text().trim().to_owned().into_bytes();
+        let like_first: Vec<bool> = word.iter().map(|&letter| letter == word[0]).collect();
+        verdict(like_first == [true, true, true, false, true, true, false] && word[3] == word[6])
+    });
+    assert_eq!(shrunk.input.text(), "aaabaab\n");
+}
+
 /// Shrinks under an erratic verdict, which sends the passes down paths that no real fault would.
 fn assert_every_step_is_valid(spec: &Spec, generator: &Generator, seed: u64) {
     let Ok(start) = generator.input(seed, SizeClass::Small, 1) else {
