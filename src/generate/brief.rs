@@ -1,32 +1,14 @@
 //! What one input should be like: how large, which limits it sits on, and in what mood.
 
 use super::SizeClass;
+use super::limit::{self, Aim, Limit, is_sized};
 use crate::random::Random;
-use crate::spec::{Kind, Model, ROOT, VarId};
+use crate::spec::{Model, ROOT, VarId};
 
 /// The most numbers that an input is given where the spec would allow more. A letter counts as half.
 pub(super) const FULL_VOLUME: i128 = 3_200_000;
 /// Of the largest class, one input in so many is full-size.
 const FULL_PERIOD: u64 = 16;
-/// A limit that forces more values than this is visited once, and then only now and then.
-const COSTLY: i128 = 3_000;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Aim {
-    Low,
-    High,
-    /// About the square root of the highest value, so that a product is shared evenly.
-    Root,
-    /// Anywhere in its range, whatever the size class.
-    Anywhere,
-}
-
-/// One end of one variable's range.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Limit {
-    pub var: VarId,
-    pub aim: Aim,
-}
 
 /// What the columns of one input have in common.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,31 +71,9 @@ pub(super) struct Brief {
     pub redraw: bool,
 }
 
-/// Whether a variable is chosen as a size: by the size class, not by a column's style.
-pub(super) fn is_sized(model: &Model, var: VarId) -> bool {
-    let about = &model.vars[var];
-    about.is_size || matches!(about.kind, Kind::Tally | Kind::Text { .. })
-}
-
 /// Whether a variable is the number of cases.
 fn counts_cases(model: &Model, var: VarId) -> bool {
     model.scopes.iter().any(|scope| scope.is_cases && scope.count.vars().contains(&var))
-}
-
-/// Every limit worth visiting, those of sizes first.
-pub(super) fn limits(model: &Model) -> Vec<Limit> {
-    let varies = |&var: &VarId| {
-        let about = &model.vars[var];
-        (about.is_number() || about.text().is_some_and(|(_, pattern)| !pattern.is_fixed))
-            && model.bounds[var].width() > 1
-    };
-    let vars = || (0..model.vars.len()).filter(varies);
-    let mut limits: Vec<Limit> = [Aim::High, Aim::Low]
-        .into_iter()
-        .flat_map(|aim| vars().map(move |var| Limit { var, aim }))
-        .collect();
-    limits.sort_by_key(|limit| !is_sized(model, limit.var));
-    limits
 }
 
 impl Brief {
@@ -214,32 +174,11 @@ impl Brief {
         })
     }
 
-    /// Each limit alone, and after that mostly two or three together, with all else small.
+    /// A few limits with all else small: in a fixed order on even turns, and at random on odd ones.
     fn on_limits(model: &Model, limits: &[Limit], turn: usize, random: &mut Random) -> Brief {
         let mut brief = if random.one_in(3) { Brief::tiny(random) } else { Brief::small(random) };
-        let sizes = limits.iter().take_while(|limit| is_sized(model, limit.var)).count();
-        match limits.get(turn / 2).filter(|_| turn.is_multiple_of(2)) {
-            Some(&limit) => brief.aims.push(limit),
-            None => {
-                for among in [sizes, sizes, limits.len(), limits.len()]
-                    .into_iter()
-                    .filter(|&among| among > 0)
-                {
-                    let limit = limits[random.index(among)];
-                    let is_costly = limit.aim == Aim::High
-                        && model.vars[limit.var].counts
-                        && model.bounds[limit.var].high > COSTLY;
-                    let wanted = if is_costly {
-                        random.one_in(8)
-                    } else {
-                        brief.aims.is_empty() || !random.one_in(3)
-                    };
-                    if wanted && brief.aims.iter().all(|other| other.var != limit.var) {
-                        brief.aims.push(limit);
-                    }
-                }
-            }
-        }
+        let planned = turn.is_multiple_of(2).then(|| limit::in_order(model, limits, turn / 2));
+        brief.aims = planned.flatten().unwrap_or_else(|| limit::at_random(model, limits, random));
         for (var, about) in model.vars.iter().enumerate() {
             if about.is_size && !about.counts && random.one_in(3) {
                 brief.aims.push(Limit { var, aim: Aim::Anywhere });

@@ -2,6 +2,7 @@
 
 mod brief;
 mod build;
+mod limit;
 mod mutate;
 mod schedule;
 mod style;
@@ -12,7 +13,8 @@ use std::collections::BTreeMap;
 
 use crate::random::Random;
 use crate::spec::{Input, Model, Spec, Table, Violation};
-use brief::{Brief, Limit};
+use brief::Brief;
+use limit::Limit;
 pub(crate) use schedule::SizeClass;
 pub(crate) use schedule::schedule;
 
@@ -44,7 +46,7 @@ impl Generator {
     pub(crate) fn new(spec: &Spec) -> Result<Generator, GenerateError> {
         let mut random = Random::new(&[]);
         let witness = attempt(spec, &Brief::tiny(&mut random), &mut random, FIRST_ATTEMPTS)?;
-        Ok(Generator { spec: spec.clone(), limits: brief::limits(spec.model()), witness })
+        Ok(Generator { spec: spec.clone(), limits: limit::all(spec.model()), witness })
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -99,14 +101,14 @@ impl Generator {
     pub(crate) fn edges(&self, seed: u64) -> Vec<(String, Input)> {
         let model = self.model();
         let edge = |(number, &limit): (usize, &Limit)| {
-            let (var, is_high) = (limit.var, limit.aim == brief::Aim::High);
+            let (var, is_high) = (limit.var, limit.aim == limit::Aim::High);
             let value = if is_high { model.bounds[var].high } else { model.bounds[var].low };
             let mut random = Random::new(&[seed, u64::MAX - 2, number as u64]);
             // To reach its own limit, r needs R at the limit too.
             let helpers = model.systems[var]
                 .follows()
                 .iter()
-                .map(|&var| Limit { var, aim: brief::Aim::High });
+                .map(|&var| Limit { var, aim: limit::Aim::High });
             let mut aims = vec![vec![limit]];
             aims.extend(helpers.clone().map(|helper| vec![limit, helper]));
             aims.push([limit].into_iter().chain(helpers).collect());

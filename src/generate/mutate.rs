@@ -1,6 +1,6 @@
 //! Neighbours of an input: some cells blanked or changed, for the builder to complete.
 
-use super::brief::is_sized;
+use super::limit::is_sized;
 use crate::random::Random;
 use crate::spec::{BLANK, Kind, Model, Table, VarId};
 

@@ -144,6 +144,20 @@ fn limits_are_visited_early_both_alone_and_in_pairs() {
 }
 
 #[test]
+fn two_upper_limits_meet_early_in_a_short_input() {
+    let items =
+        generator("N W | 1 <= N <= 100; 1 <= W <= 1e5\nN lines: w v | 1 <= w <= W; 1 <= v <= 1e9");
+    for seed in 0..10 {
+        let mut inputs =
+            (0..60).map(|index| rows(&items.input(seed, SizeClass::Max, index).unwrap()));
+        let fills_the_largest_bag = |rows: Vec<Vec<i128>>| {
+            rows.len() < 20 && rows[1..].iter().any(|item| item[0] == 100_000)
+        };
+        assert!(inputs.any(fills_the_largest_bag), "seed {seed}");
+    }
+}
+
+#[test]
 fn each_limit_has_a_labelled_edge_case() {
     let edges = sharks().edges(1);
     let labels: HashSet<&str> = edges.iter().map(|(label, _)| label.as_str()).collect();

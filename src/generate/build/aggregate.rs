@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Builder;
-use crate::generate::brief::{Mood, is_sized};
+use crate::generate::brief::Mood;
+use crate::generate::limit::is_sized;
 use crate::generate::style::Draw;
 use crate::spec::{Aggregate, Cmp, Expr, Fold, Interval, ScopeId, VarId, range_over};
 

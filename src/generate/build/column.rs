@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Builder;
-use crate::generate::brief::{Aim, Mood, is_sized};
+use crate::generate::brief::Mood;
+use crate::generate::limit::{Aim, is_sized};
 use crate::generate::style::{Arrangement, Draw, Style};
 use crate::spec::{BLANK, Cmp, Domain, Expr, Kind, ScopeId, Shape, Table, VarId};
 

@@ -1,7 +1,8 @@
 //! Chooses the sizes: within the class's reach, on the limits that are aimed at, and within a volume.
 
 use super::Builder;
-use crate::generate::brief::{Aim, FULL_VOLUME};
+use crate::generate::brief::FULL_VOLUME;
+use crate::generate::limit::Aim;
 use crate::generate::style::{Draw, Style};
 use crate::spec::{BLANK, Expr, Interval, Kind, Scope, ScopeId, VarId, range_over};
 

@@ -1,0 +1,87 @@
+//! The ends of the variables' ranges, and which of them an input visits together.
+
+use crate::random::Random;
+use crate::spec::{Kind, Model, VarId};
+
+/// A limit that forces more values than this is visited once, and then only now and then.
+const COSTLY: i128 = 3_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Aim {
+    Low,
+    High,
+    /// About the square root of the highest value, so that a product is shared evenly.
+    Root,
+    /// Anywhere in its range, whatever the size class.
+    Anywhere,
+}
+
+/// One end of one variable's range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Limit {
+    pub var: VarId,
+    pub aim: Aim,
+}
+
+impl Limit {
+    fn is_costly(self, model: &Model) -> bool {
+        self.aim == Aim::High && model.vars[self.var].counts && model.bounds[self.var].high > COSTLY
+    }
+}
+
+/// Whether a variable is chosen as a size: by the size class, not by a column's style.
+pub(super) fn is_sized(model: &Model, var: VarId) -> bool {
+    let about = &model.vars[var];
+    about.is_size || matches!(about.kind, Kind::Tally | Kind::Text { .. })
+}
+
+/// Every limit worth visiting, those of sizes first.
+pub(super) fn all(model: &Model) -> Vec<Limit> {
+    let varies = |&var: &VarId| {
+        let about = &model.vars[var];
+        (about.is_number() || about.text().is_some_and(|(_, pattern)| !pattern.is_fixed))
+            && model.bounds[var].width() > 1
+    };
+    let vars = || (0..model.vars.len()).filter(varies);
+    let mut limits: Vec<Limit> = [Aim::High, Aim::Low]
+        .into_iter()
+        .flat_map(|aim| vars().map(move |var| Limit { var, aim }))
+        .collect();
+    limits.sort_by_key(|limit| !is_sized(model, limit.var));
+    limits
+}
+
+/// Each limit alone, and then every pair, over and over. Two upper limits break the most programs, so
+/// such pairs get every other turn. None if there is no pair for this turn.
+pub(super) fn in_order(model: &Model, limits: &[Limit], turn: usize) -> Option<Vec<Limit>> {
+    let Some(turn) = turn.checked_sub(limits.len()) else {
+        return Some(vec![limits[turn]]);
+    };
+    let cheap: Vec<Limit> =
+        limits.iter().copied().filter(|limit| !limit.is_costly(model)).collect();
+    let pairs = (0..cheap.len())
+        .flat_map(|first| (first + 1..cheap.len()).map(move |second| [first, second]))
+        .map(|pair| pair.map(|index| cheap[index]))
+        .filter(|[first, second]| first.var != second.var)
+        .filter(|pair| pair.iter().all(|limit| limit.aim == Aim::High) == turn.is_multiple_of(2));
+    let nth = (turn / 2).checked_rem(pairs.clone().count())?;
+    pairs.map(Vec::from).nth(nth)
+}
+
+/// Up to four limits, those of sizes more often.
+pub(super) fn at_random(model: &Model, limits: &[Limit], random: &mut Random) -> Vec<Limit> {
+    let sizes = limits.iter().take_while(|limit| is_sized(model, limit.var)).count();
+    let mut chosen: Vec<Limit> = Vec::new();
+    for among in [sizes, sizes, limits.len(), limits.len()].into_iter().filter(|&among| among > 0) {
+        let limit = limits[random.index(among)];
+        let wanted = if limit.is_costly(model) {
+            random.one_in(8)
+        } else {
+            chosen.is_empty() || !random.one_in(3)
+        };
+        if wanted && chosen.iter().all(|other| other.var != limit.var) {
+            chosen.push(limit);
+        }
+    }
+    chosen
+}
