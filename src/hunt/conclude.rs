@@ -148,7 +148,7 @@ impl Hunt<'_> {
         let uncompared: u64 = tallies.map(|tally| tally.run - tally.compared).sum();
         let reach = self.jury.reach().filter(|_| uncompared > 0).map(|size| {
             format!(
-                "the reference is too slow for larger inputs (the largest that it answered: {size}), \
+                "the reference is too slow for larger inputs (the longest that it answered: {size}), \
                  so only crashes and time-outs could show on {}",
                 text::counted(uncompared, "input")
             )

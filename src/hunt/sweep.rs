@@ -126,10 +126,17 @@ impl<'a> Sweep<'a> {
         while let Some(job) = self.claim() {
             let started = Instant::now();
             let mut entries = Vec::with_capacity(job.seats.len());
-            let result = self.run(&job, &mut entries);
+            let result = self.question(&job).and_then(|asked| match asked {
+                Some((question, in_vain)) => {
+                    self.run(&job, &question, &mut entries).map(|()| in_vain)
+                }
+                None => Ok(Duration::ZERO),
+            });
             let mut state = lock(&self.state);
             if let Some(ticket) = job.ticket {
-                state.plan.finish(ticket, started.elapsed());
+                // One vain wait for a slow reference would use up the share of the input's class.
+                let in_vain = result.as_ref().copied().unwrap_or_default();
+                state.plan.finish(ticket, started.elapsed().saturating_sub(in_vain));
             }
             state.hand_in(job.position, entries);
             result?;
@@ -162,20 +169,27 @@ impl<'a> Sweep<'a> {
         Some(Job { position, ticket, seats })
     }
 
-    fn run(&self, job: &Job, entries: &mut Vec<Entry>) -> Result<()> {
-        let jury = self.hunt.jury;
-        let question = match job.ticket {
-            None => Cow::Borrowed(&self.stored[job.position as usize]),
-            Some(ticket) => match self.generate(ticket, &job.seats)? {
-                Some(case) => Cow::Owned(jury.question(case, Effort::Quick)?),
-                None => return Ok(()),
-            },
+    /// The job's input, and how long it waited for an answer that did not come.
+    fn question(&self, job: &Job) -> Result<Option<(Cow<'_, Question>, Duration)>> {
+        let Some(ticket) = job.ticket else {
+            return Ok(Some((Cow::Borrowed(&self.stored[job.position as usize]), Duration::ZERO)));
         };
+        let Some(case) = self.generate(ticket, &job.seats)? else {
+            return Ok(None);
+        };
+        let asked = Instant::now();
+        let question = self.hunt.jury.question(case, Effort::Quick)?;
+        let in_vain = if question.answer.is_none() { asked.elapsed() } else { Duration::ZERO };
+        Ok(Some((Cow::Owned(question), in_vain)))
+    }
+
+    fn run(&self, job: &Job, question: &Question, entries: &mut Vec<Entry>) -> Result<()> {
+        let jury = self.hunt.jury;
         for &seat in &job.seats {
             if lock(&self.state).seats[seat].fails_at.is_some_and(|at| at < job.position) {
                 continue;
             }
-            let ruling = self.entrants[seat].rule(jury, &question)?;
+            let ruling = self.entrants[seat].rule(jury, question)?;
             let mark = Mark::of(&question.case, &ruling);
             let mut state = lock(&self.state);
             state.seats[seat].measure(&question.case, &ruling);

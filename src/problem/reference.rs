@@ -113,7 +113,7 @@ impl Reference {
         !matches!(self, Self::Outside(outside) if outside.warm.load(Ordering::Relaxed))
     }
 
-    /// The largest input answered, if others were too much.
+    /// The longest input answered, if others were too much.
     pub fn reach(&self) -> Option<String> {
         match self {
             Self::Builtin(_) => None,
