@@ -142,7 +142,9 @@ impl Brief {
             }
             SizeClass::Tiny => Brief::tiny(random),
             SizeClass::Small => Brief::small(random),
-            SizeClass::Medium => Brief::medium(random),
+            SizeClass::Medium => {
+                Brief { aims: limit::roaming(model, random), ..Brief::medium(random) }
+            }
             SizeClass::Max if index == 0 => Brief::full(model, Mood::Uniform, |_| Aim::High),
             SizeClass::Max if index.is_multiple_of(FULL_PERIOD) || limits.is_empty() => {
                 Brief::any_full(model, random)
@@ -178,7 +180,9 @@ impl Brief {
     fn on_limits(model: &Model, limits: &[Limit], turn: usize, random: &mut Random) -> Brief {
         let mut brief = if random.one_in(3) { Brief::tiny(random) } else { Brief::small(random) };
         let planned = turn.is_multiple_of(2).then(|| limit::in_order(model, limits, turn / 2));
-        brief.aims = planned.flatten().unwrap_or_else(|| limit::at_random(model, limits, random));
+        brief.aims = planned.flatten().unwrap_or_else(|| {
+            [limit::roaming(model, random), limit::at_random(model, limits, random)].concat()
+        });
         for (var, about) in model.vars.iter().enumerate() {
             if about.is_size && !about.counts && random.one_in(3) {
                 brief.aims.push(Limit { var, aim: Aim::Anywhere });

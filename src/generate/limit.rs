@@ -5,6 +5,8 @@ use crate::spec::{Kind, Model, VarId};
 
 /// A limit that forces more values than this is visited once, and then only now and then.
 const COSTLY: i128 = 3_000;
+/// In a narrower range, uniform draws come upon every kind of number.
+pub(super) const WIDE: i128 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Aim {
@@ -66,6 +68,16 @@ pub(super) fn in_order(model: &Model, limits: &[Limit], turn: usize) -> Option<V
         .filter(|pair| pair.iter().all(|limit| limit.aim == Aim::High) == turn.is_multiple_of(2));
     let nth = (turn / 2).checked_rem(pairs.clone().count())?;
     pairs.map(Vec::from).nth(nth)
+}
+
+/// Sends sizes that count no rows and have a wide range, as in `1 <= n <= 1e18`, anywhere in it half of
+/// the time. The classes and the limits would leave nearly all of that range untried.
+pub(super) fn roaming(model: &Model, random: &mut Random) -> Vec<Limit> {
+    let is_wide = |&var: &VarId| {
+        model.vars[var].is_size && !model.vars[var].counts && model.bounds[var].width() > WIDE
+    };
+    let chosen = (0..model.vars.len()).filter(is_wide).filter(|_| random.one_in(2));
+    chosen.map(|var| Limit { var, aim: Aim::Anywhere }).collect()
 }
 
 /// Up to four limits, those of sizes more often.

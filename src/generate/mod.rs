@@ -4,6 +4,7 @@ mod brief;
 mod build;
 mod limit;
 mod mutate;
+mod notable;
 mod schedule;
 mod style;
 #[cfg(all(test, feature = "cli"))]

@@ -1,7 +1,12 @@
 //! The ways of drawing a column's values. Valid is not the same as revealing.
 
+use super::limit::WIDE;
+use super::notable;
 use crate::random::Random;
 use crate::spec::Domain;
+
+/// So many values at the start of a column may be searched for among the primes.
+const PRIME_POSITIONS: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Draw {
@@ -24,6 +29,8 @@ pub(super) enum Draw {
     Magnitudes,
     /// Powers of two and ten and their neighbours, where narrow integers end.
     Powers,
+    /// Squares, primes and the like.
+    Notable,
     /// So many sixteenths of the way up. Of a parent's range, a half makes a binary tree.
     Fraction(i128),
 }
@@ -86,11 +93,12 @@ impl Style {
 
 impl Draw {
     fn random(random: &mut Random, domain: &Domain, size: Option<i128>) -> Draw {
+        let is_wide = domain.size() > WIDE && domain.high() > 0;
         let anchors = |random: &mut Random| {
             [(); 3].map(|()| {
-                random
-                    .pick(&[Draw::Uniform, Draw::Uniform, Draw::Limits, Draw::Magnitudes])
-                    .draw(random, domain, 0)
+                let usual = [Draw::Uniform, Draw::Uniform, Draw::Limits, Draw::Magnitudes];
+                let is_notable = is_wide && random.one_in(8);
+                if is_notable { Draw::Notable } else { random.pick(&usual) }.draw(random, domain, 0)
             })
         };
         // A short range, such as a direction or a flag, is mostly best mixed.
@@ -98,6 +106,7 @@ impl Draw {
             return Draw::Uniform;
         }
         match random.index(32) {
+            0..3 if is_wide => Draw::Notable,
             0..8 => Draw::Uniform,
             8..11 => Draw::Lowest(random.pick(&[2, 3, 5, 10])),
             11..14 => Draw::Highest(random.pick(&[1, 2, 3, 10])),
@@ -154,6 +163,12 @@ impl Draw {
                 }
                 let base: i128 = random.pick(&[2, 2, 2, 10]);
                 value.signum() * base.pow(value.abs().max(1).ilog(base)) + random.between(-1, 1)
+            }
+            Draw::Notable => {
+                let scale = random.pick(&[Draw::Uniform, Draw::Magnitudes, Draw::Highest(1)]);
+                let near = scale.draw(random, domain, position);
+                let magnitude = u64::try_from(near.abs()).unwrap_or(u64::MAX);
+                near.signum() * notable::below(magnitude, position < PRIME_POSITIONS, random)
             }
             Draw::Fraction(sixteenths) => domain.nth((size - 1) * sixteenths / 16),
         }

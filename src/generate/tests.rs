@@ -199,6 +199,26 @@ fn trees_come_as_paths_and_as_stars() {
 }
 
 #[test]
+fn pairs_under_one_size_come_as_a_path_though_no_graph_is_declared() {
+    let pairs = generator("n m | 1 <= n, m <= 500\nm lines: a b | 1 <= a, b <= n");
+    let is_path =
+        |rows: Vec<Vec<i128>>| (1..500).all(|at| rows[at] == [at as i128, at as i128 + 1]);
+    assert!((0..6).any(|index| is_path(rows(&pairs.stress(1, index).unwrap()))));
+}
+
+#[test]
+fn the_square_of_a_large_prime_comes_up() {
+    let numbers = generator("n | 1 <= n <= 1e12");
+    let is_prime_square = |n: i128| {
+        n > 1_000_000 && n.isqrt().pow(2) == n && primal_check::miller_rabin(n.isqrt() as u64)
+    };
+    for seed in 0..5 {
+        let mut inputs = (0..2000).map(schedule).map(|(class, at)| numbers.input(seed, class, at));
+        assert!(inputs.any(|input| is_prime_square(rows(&input.unwrap())[0][0])), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_lone_value_beside_a_wide_range_comes_up() {
     let values = generator("a[5] | a == -1 or 1 <= a <= 1e18");
     assert!(

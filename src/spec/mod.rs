@@ -40,6 +40,7 @@ pub(crate) use operator::Cmp;
 pub(crate) use pattern::{Pattern, Piece, brackets};
 use solve::Emptiness;
 pub(crate) use solve::{Chooser, Domain, Interval, range_over};
+pub(crate) use syntax::GraphTraits;
 use syntax::{Document, Promise};
 pub(crate) use table::{BLANK, Table};
 pub(crate) use validate::Violation;

@@ -8,7 +8,7 @@ use super::Builder;
 use super::distinct::Premixed;
 use crate::generate::brief::Mood;
 use crate::random::{Random, mix};
-use crate::spec::{BLANK, Cmp, Graph, Interval, Shape, VarId};
+use crate::spec::{BLANK, Cmp, Expr, Graph, GraphTraits, Interval, Kind, Shape, VarId};
 
 /// Between positions, which get their labels last.
 type Edge = (u32, u32);
@@ -64,7 +64,7 @@ impl Builder<'_> {
             _ => None,
         });
         let Some((structure, graph)) = found else {
-            return;
+            return self.wish_for_undeclared_graph(var);
         };
         let [from, to] = graph.ends;
         let relation = self.model.relation(from, to);
@@ -84,6 +84,53 @@ impl Builder<'_> {
                     self.table.set(from, row, b);
                     self.table.set(to, row, a);
                 }
+            }
+        }
+    }
+
+    /// Two columns under one size, as in `1 <= a, b <= n`, are often edges, though the spec is silent.
+    /// Columns that are drawn apart never form the long path that breaks a recursion.
+    fn wish_for_undeclared_graph(&mut self, var: VarId) {
+        let model = self.model;
+        let is_vertex = |&end: &VarId| {
+            matches!(model.vars[end].kind, Kind::Integer)
+                && !model.vars[end].is_size
+                && model.bounds[end] == model.bounds[var]
+                && model.systems[end].follows().iter().any(|&size| model.vars[size].is_size)
+                && self.order_of(end).is_none()
+        };
+        let scope = model.vars[var].scope;
+        let mut ends = model.scopes[scope].vars.iter().copied().filter(is_vertex);
+        let (Some(from), Some(to), None) = (ends.next(), ends.next(), ends.next()) else {
+            return;
+        };
+        let (relation, case) = (model.relation(from, to), model.case_around(scope));
+        if self.given
+            || from != var
+            || !self.precedes(from, to)
+            || scope == case
+            || self.taken.group().is_some()
+            || relation.is_some_and(|cmp| cmp != Cmp::Ne)
+        {
+            return;
+        }
+        let period = match self.brief.mood {
+            Mood::Rising | Mood::Falling | Mood::Wide => 1,
+            Mood::Varied => 4,
+            _ => return,
+        };
+        for case_row in 0..self.table.len(case) {
+            let rows = self.rows_of(var, case, case_row);
+            if !rows.is_empty() && self.random.one_in(period) {
+                let vertices = self.chooser.visit(&self.table, var, rows.start).hull();
+                let graph = Graph {
+                    traits: GraphTraits { connected: true, ..GraphTraits::default() },
+                    ends: [from, to],
+                    low: Expr::Const(vertices.low),
+                    high: Expr::Const(vertices.high),
+                    path: None,
+                };
+                self.draw_graph(&graph, relation, rows);
             }
         }
     }
