@@ -1,5 +1,6 @@
 //! Which input comes next: a fixed order for a number of cases, shares of the time otherwise.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use super::Settings;
@@ -12,6 +13,12 @@ use crate::process::interrupt;
 const OPENING_INPUTS: u64 = 400;
 /// How far a stream may run ahead of its share during the opening.
 const OPENING_GRACE: f64 = 0.1;
+
+/// An input seen before counts as so many times its time, so that a class which has run out of new
+/// inputs leaves its share to the others.
+const REPEAT_COST: f64 = 10.0;
+const REMEMBERED_INPUTS: usize = 4096;
+const LONGEST_REMEMBERED: usize = 64;
 
 /// The `nth` input that this hunt takes from a stream.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +43,8 @@ pub struct Plan {
     time: Option<Duration>,
     /// Large inputs may hold only so many workers, so that small ones keep flowing.
     most_heavy: usize,
+    /// Hashes of short inputs, each in the place that it names.
+    seen: Vec<u64>,
 }
 
 impl Plan {
@@ -54,6 +63,7 @@ impl Plan {
             cases: settings.cases,
             time: settings.time,
             most_heavy: settings.jobs.div_ceil(2),
+            seen: vec![0; REMEMBERED_INPUTS],
         }
     }
 
@@ -79,10 +89,19 @@ impl Plan {
         Some(Ticket { stream: lane.stream, nth: lane.issued - 1 })
     }
 
-    pub fn finish(&mut self, ticket: Ticket, took: Duration) {
+    /// `input` is what the ticket gave, if it was valid.
+    pub fn finish(&mut self, ticket: Ticket, input: Option<&str>, took: Duration) {
+        let cost = if input.is_some_and(|input| self.is_repeat(input)) { REPEAT_COST } else { 1.0 };
         if let Some(index) = self.lane_of(ticket.stream) {
             self.lanes[index].running -= 1;
-            self.lanes[index].spent += took.as_secs_f64();
+            self.lanes[index].spent += cost * took.as_secs_f64();
+        }
+    }
+
+    fn is_repeat(&mut self, input: &str) -> bool {
+        input.len() <= LONGEST_REMEMBERED && {
+            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(input);
+            std::mem::replace(&mut self.seen[hash as usize % REMEMBERED_INPUTS], hash) == hash
         }
     }
 
@@ -194,13 +213,26 @@ mod tests {
     }
 
     #[test]
+    fn a_class_that_repeats_itself_leaves_its_time_to_the_others() {
+        let streams = [SizeClass::Tiny, SizeClass::Small].map(Stream::Sized);
+        let mut plan = Plan::new(&streams, &settings(Some(Duration::from_secs(11)), None));
+        let mut elapsed = Duration::ZERO;
+        while let Some(ticket) = plan.next(elapsed) {
+            let input = if ticket.stream == streams[0] { ticket.nth % 6 } else { 6 + ticket.nth };
+            plan.finish(ticket, Some(&input.to_string()), Duration::from_millis(1));
+            elapsed += Duration::from_millis(1);
+        }
+        assert!((900..1100).contains(&plan.lanes[0].issued), "{}", plan.lanes[0].issued);
+    }
+
+    #[test]
     fn large_inputs_neither_starve_small_ones_nor_go_untried() {
         let budget = Duration::from_secs(10);
         let mut plan = Plan::new(&SizeClass::ALL.map(Stream::Sized), &settings(Some(budget), None));
         let mut elapsed = Duration::ZERO;
         while let Some(ticket) = plan.next(elapsed) {
             let took = Duration::from_millis(if is_heavy(ticket.stream) { 500 } else { 1 });
-            plan.finish(ticket, took);
+            plan.finish(ticket, None, took);
             elapsed += took;
         }
         for lane in &plan.lanes {

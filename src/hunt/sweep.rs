@@ -126,17 +126,18 @@ impl<'a> Sweep<'a> {
         while let Some(job) = self.claim() {
             let started = Instant::now();
             let mut entries = Vec::with_capacity(job.seats.len());
-            let result = self.question(&job).and_then(|asked| match asked {
-                Some((question, in_vain)) => {
-                    self.run(&job, &question, &mut entries).map(|()| in_vain)
+            let (question, in_vain, result) = match self.question(&job) {
+                Ok(Some((question, in_vain))) => {
+                    let result = self.run(&job, &question, &mut entries);
+                    (Some(question), in_vain, result)
                 }
-                None => Ok(Duration::ZERO),
-            });
+                other => (None, Duration::ZERO, other.map(drop)),
+            };
             let mut state = lock(&self.state);
             if let Some(ticket) = job.ticket {
+                let input = question.as_ref().map(|question| question.case.text.as_str());
                 // One vain wait for a slow reference would use up the share of the input's class.
-                let in_vain = result.as_ref().copied().unwrap_or_default();
-                state.plan.finish(ticket, started.elapsed().saturating_sub(in_vain));
+                state.plan.finish(ticket, input, started.elapsed().saturating_sub(in_vain));
             }
             state.hand_in(job.position, entries);
             result?;

@@ -139,7 +139,8 @@ mod tests {
         reach.record_too_slow(Weight::of(&case("1 1000000000")), Duration::from_secs(3600));
         assert!(reach.is_worth_trying(Weight::of(&case("1 2 3 4 5 6 7 8 9 1"))));
         assert!(!reach.is_worth_trying(Weight::of(&case("1 2 2000000000"))));
-        assert!(!reach.is_worth_trying(Weight::of(&case(&"1 ".repeat(500)))));
+        assert!(reach.is_worth_trying(Weight::of(&case(&"1 ".repeat(500)))));
+        assert!(!reach.is_worth_trying(Weight::of(&case("100000000"))));
         assert_eq!(reach.limit(), Some("17 bytes"));
     }
 
