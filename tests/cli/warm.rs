@@ -1,7 +1,9 @@
 //! Warm runs give the verdicts that cold ones do.
 
+use serde_json::json;
+
 use crate::echo::{Results, hunt_files};
-use crate::support::installed;
+use crate::support::{Workspace, installed};
 
 /// A name, a source, and the verdict that it deserves.
 type Hazard<'a> = (&'a str, String, &'a str);
@@ -84,6 +86,27 @@ fn the_python_host_changes_nothing() {
         &hazards.map(|(name, source, verdict)| (name, source.into(), verdict)),
         "",
     );
+}
+
+#[test]
+fn a_python_recursion_ends_at_the_same_depth_warm_and_cold() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    for raise in ["", "sys.setrecursionlimit(sys.getrecursionlimit() + 500)"] {
+        let here = Workspace::new();
+        let down = "def down(n): return n and 1 + down(n - 1)\nprint(down(int(input())))";
+        here.write("echo/input.spec", "n | 1 <= n <= 5000")
+            .write("echo/reference.py", "print(input())")
+            .write("down.py", format!("import sys\n{raise}\n{down}"))
+            .write("case.in", "5000");
+        let result = here.result("shrink echo down.py case.in --no-explain");
+        assert_eq!((&result["verdict"], &result["notes"]), (&json!("runtime-error"), &json!([])));
+        let depth: u32 =
+            result["counterexample"]["input"].as_str().unwrap().trim().parse().unwrap();
+        here.write("case.in", (depth - 1).to_string());
+        here.run("run echo down.py case.in --cold").exits(0);
+    }
 }
 
 fn java(body: &str) -> String {

@@ -13,6 +13,7 @@ SPENT = 1
 LONGEST_REQUEST = 4096
 LENGTH_BYTES = 4
 FLUSH_FAILED = 120
+HIGHEST_RECURSION_LIMIT = 2**31 - 1
 
 # Importing these has no effect that a program could tell from importing them itself.
 # `random` reseeds itself after a fork.
@@ -79,6 +80,27 @@ def execute(code: CodeType, namespace: "dict[str, object]") -> int:
     return 0
 
 
+def calls_left() -> int:
+    try:
+        return 1 + calls_left()
+    except RecursionError:
+        return 1
+
+
+def hide_frames(count: int) -> None:
+    """Keeps the host's own frames from counting against the solution's recursion limit."""
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    set_limit(get_limit() + count)
+
+    def set_visible_limit(limit: int) -> None:
+        set_limit(limit)
+        set_limit(min(limit + count, HIGHEST_RECURSION_LIMIT))
+
+    vars(sys).update(
+        getrecursionlimit=lambda: get_limit() - count, setrecursionlimit=set_visible_limit
+    )
+
+
 def flush() -> bool:
     for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
         try:
@@ -122,6 +144,10 @@ def main() -> None:
     sys.argv = [path]
     is_cpython = sys.implementation.name == "cpython"
     if is_cpython:
+        # What `exec` itself takes differs between versions, so it is measured.
+        probe: dict[str, object] = {"calls_left": calls_left}
+        execute(compile("left = calls_left()", "probe", "exec"), probe)
+        hide_frames(sys.getrecursionlimit() - 1 - int(str(probe["left"])))
         # Otherwise each case's collections would visit, and so copy, the host's every object.
         gc.freeze()
 
