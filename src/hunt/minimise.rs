@@ -15,6 +15,10 @@ use crate::shrink::Probe;
 const PATIENCE_WITH_LARGE_TIME_OUTS: Duration = Duration::from_secs(4);
 /// Fresh processes for each candidate, when the failure comes and goes.
 const FLAKY_TRIES: usize = 4;
+/// Memory grows with the input, so a long search for a lucky smaller one only costs time.
+const PATIENCE_WITH_MEMORY: u64 = 80;
+/// How many larger inputs are tried when a crash comes and goes on the smallest.
+const STEPS_BACK: usize = 4;
 
 pub struct Minimiser<'a> {
     hunt: &'a Hunt<'a>,
@@ -22,11 +26,13 @@ pub struct Minimiser<'a> {
     started: Instant,
     /// Runs of the solution on candidates.
     pub runs: u64,
+    /// Inputs on the way down that crashed, each clearly shorter than the one before.
+    waymarks: Vec<Question>,
 }
 
 impl<'a> Minimiser<'a> {
     pub fn new(hunt: &'a Hunt<'a>, entrant: &'a Entrant) -> Self {
-        Self { hunt, entrant, started: Instant::now(), runs: 0 }
+        Self { hunt, entrant, started: Instant::now(), runs: 0, waymarks: Vec::new() }
     }
 
     /// The simplest failure found that is of the same kind, or `original`.
@@ -45,8 +51,12 @@ impl<'a> Minimiser<'a> {
         let needs_fresh_processes =
             matches!(original.verdict, Verdict::MemoryLimit | Verdict::Flaky);
         let manner = if needs_fresh_processes { Manner::Cold } else { Manner::Fast };
-        let Some(shrunk) = self.pass(&original, hurried_limits(self.entrant, &original), manner)?
-        else {
+        let mut limits = hurried_limits(self.entrant, &original);
+        if original.verdict == Verdict::MemoryLimit {
+            // An input that is only just over the limit might pass the next time.
+            limits.memory += limits.memory / 16;
+        }
+        let Some(shrunk) = self.pass(&original, limits, manner)? else {
             return self.reconfirmed(original);
         };
         if interrupt::requested() {
@@ -56,7 +66,7 @@ impl<'a> Minimiser<'a> {
             return Ok(self.merely_slow(original));
         }
         let was_warm = shrunk.attempt.run.warm;
-        match self.confirm(&shrunk) {
+        match self.confirm(&shrunk).and_then(|seen| self.steadied(seen, &shrunk, &original)) {
             Ok(Some(confirmed)) => return Ok(confirmed),
             Ok(None) if timed_out => return Ok(self.merely_slow(original)),
             Ok(None) if was_warm && original.verdict != Verdict::OutputLimit => {
@@ -69,6 +79,31 @@ impl<'a> Minimiser<'a> {
         // The short cuts misled the shrinker, so it starts again without them.
         let again = self.pass(&original, self.entrant.limits, Manner::Cold)?;
         self.reconfirmed(again.unwrap_or(original))
+    }
+
+    /// Shrinking a crash from deep recursion ends at the very depth where the stack runs out, and on a
+    /// JVM that depth varies. A larger input that always crashes says more than `flaky`.
+    fn steadied(
+        &self,
+        seen: Option<Failure>,
+        shrunk: &Failure,
+        original: &Failure,
+    ) -> Result<Option<Failure>> {
+        let is_on_edge = seen
+            .as_ref()
+            .map_or_else(|| overflowed_its_stack(shrunk), |seen| seen.verdict == Verdict::Flaky);
+        if original.verdict != Verdict::RuntimeError || !is_on_edge {
+            return Ok(seen);
+        }
+        let larger = self.waymarks.iter().rev().filter(|&mark| is_step(mark, &shrunk.question));
+        for question in larger.take(STEPS_BACK).chain([&original.question]) {
+            let steady = self.repeat(question.clone(), original, true)?;
+            if steady.as_ref().is_some_and(|steady| steady.verdict == Verdict::RuntimeError) {
+                self.entrant.note("on smaller inputs the crash comes and goes".to_owned());
+                return Ok(steady);
+            }
+        }
+        Ok(seen)
     }
 
     fn merely_slow(&self, original: Failure) -> Failure {
@@ -103,14 +138,16 @@ impl<'a> Minimiser<'a> {
         let (kind, is_flaky) = (original.attempt.verdict, original.verdict == Verdict::Flaky);
         let start = &original.question.case.text;
         let mut failures: Vec<Failure> = Vec::new();
-        let mut gave_up = false;
+        let (mut gave_up, mut failed_at) = (false, self.runs);
         let budget = hunt.settings.shrink_time.saturating_sub(self.started.elapsed());
         let mut test = |case: Case| {
             let best = failures.last().unwrap_or(original);
             let is_stuck = kind == Verdict::TimeLimit
                 && entrant.is_outside()
                 && !best.question.case.is_small();
-            if is_stuck && self.started.elapsed() > PATIENCE_WITH_LARGE_TIME_OUTS {
+            if is_stuck && self.started.elapsed() > PATIENCE_WITH_LARGE_TIME_OUTS
+                || kind == Verdict::MemoryLimit && self.runs > failed_at + PATIENCE_WITH_MEMORY
+            {
                 gave_up = true;
                 return Ok(Probe::Stop);
             }
@@ -130,6 +167,11 @@ impl<'a> Minimiser<'a> {
                 self.runs += 1;
                 let attempt = entrant.attempt(jury, &question, limits, manner)?;
                 if attempt.verdict == kind {
+                    failed_at = self.runs;
+                    let last = self.waymarks.last().unwrap_or(&original.question);
+                    if kind == Verdict::RuntimeError && is_step(last, &question) {
+                        self.waymarks.push(question.clone());
+                    }
                     let room = question.case.text.len() * 2 + 1024;
                     failures.retain(|failure| failure.question.case.text.len() <= room);
                     failures.push(Failure { verdict: original.verdict, question, attempt });
@@ -172,13 +214,21 @@ impl<'a> Minimiser<'a> {
 
     /// The failure as fresh processes show it under the true limits; None if they never do.
     fn confirm(&self, failure: &Failure) -> Result<Option<Failure>> {
-        let (entrant, jury) = (self.entrant, self.hunt.jury);
+        let jury = self.hunt.jury;
         let (kind, mut question) = (failure.attempt.verdict, failure.question.clone());
         if kind == Verdict::WrongAnswer && !jury.answers_in_process() {
             question.answer = jury.confirmed_answer(&question.case, question.answer.as_ref())?;
         }
+        let wavers = failure.verdict == Verdict::Flaky
+            || overflowed_its_stack(failure)
+            || self.wavers_warm(&question, kind)?;
+        self.repeat(question, failure, wavers)
+    }
+
+    /// Looks in fresh processes for a failure like this one, and for longer if it `wavers`.
+    fn repeat(&self, question: Question, like: &Failure, wavers: bool) -> Result<Option<Failure>> {
+        let (entrant, jury, kind) = (self.entrant, self.hunt.jury, like.attempt.verdict);
         let manner = if kind == Verdict::TimeLimit { Manner::Alone } else { Manner::Cold };
-        let wavers = failure.verdict == Verdict::Flaky || self.wavers_warm(&question, kind)?;
         let patience = Duration::from_millis(if wavers { 2000 } else { 40 });
         let started = Instant::now();
         let (mut shown, mut has_passed) = (None, false);
@@ -190,7 +240,7 @@ impl<'a> Minimiser<'a> {
                 break;
             }
         }
-        let verdict = if has_passed { Verdict::Flaky } else { failure.verdict };
+        let verdict = if has_passed { Verdict::Flaky } else { like.verdict };
         Ok(shown.map(|attempt| Failure { verdict, question, attempt }))
     }
 
@@ -211,6 +261,18 @@ impl<'a> Minimiser<'a> {
         }
         Ok(false)
     }
+}
+
+/// Whether `shorter` is shorter by a fifth or, for a few numbers, by a digit.
+fn is_step(longer: &Question, shorter: &Question) -> bool {
+    let length = shorter.case.text.len();
+    length + if length > 64 { length / 4 } else { 0 } < longer.case.text.len()
+}
+
+/// Only for runtimes whose deepest call varies from run to run.
+fn overflowed_its_stack(failure: &Failure) -> bool {
+    let stderr = String::from_utf8_lossy(&failure.attempt.run.stderr);
+    ["StackOverflowError", "Maximum call stack"].iter().any(|sign| stderr.contains(sign))
 }
 
 /// Limits under which an input like the failure's costs little, even if it hangs or floods.

@@ -42,6 +42,25 @@ fn a_crash_a_hang_a_flood_and_a_memory_hog_each_shrink_under_their_own_verdict()
 }
 
 #[test]
+fn a_crash_that_wavers_at_its_edge_is_shown_where_it_always_comes() {
+    if installed(&["python3"]) {
+        let here = sum_problem("");
+        let tally = here.path("tally");
+        let every_other_run =
+            format!("open({tally:?}, 'a').write('x') and os.path.getsize({tally:?}) % 2");
+        let crash =
+            format!("if n >= 20 or n >= 8 and {every_other_run}: exit('StackOverflowError')");
+        here.write("mine.py", format!("{READ}{crash}\nprint(sum(a))"));
+        here.write("case.in", format!("50\n{}", "1 ".repeat(50)));
+        let result = here.result("shrink sum mine.py case.in --no-explain --no-sandbox --seed 1");
+        assert_eq!(result["verdict"], "runtime-error", "{result:#}");
+        assert!(result["notes"].to_string().contains("comes and goes"), "{result:#}");
+        let input = result["counterexample"]["input"].as_str().unwrap();
+        assert!((20..=50).contains(&(input.split_whitespace().count() - 1)), "{input}");
+    }
+}
+
+#[test]
 fn shrinking_keeps_the_kind_of_failure() {
     if installed(&["python3"]) {
         let here = sum_problem("if n == 1: sys.exit(3)\nif n >= 3: a.pop()");
