@@ -5,8 +5,8 @@ use crate::spec::{Kind, Model, VarId};
 
 /// A limit that forces more values than this is visited once, and then only now and then.
 const COSTLY: i128 = 3_000;
-/// In a narrower range, uniform draws come upon every kind of number.
-pub(super) const WIDE: i128 = 10_000;
+/// A narrower range is within the reach of the size classes, and of uniform draws.
+pub(super) const WIDE: i128 = 1_001;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Aim {

@@ -4,18 +4,22 @@ use primal_check::miller_rabin as is_prime;
 
 use crate::random::Random;
 
-/// A square, a cube, a prime or a number with very few or very many divisors, at most about `near`.
+/// A square, a cube, a round number or one with very few or very many divisors, at most about `near`.
 /// Primes are dear to find, so the caller says whether it can afford one.
 pub(super) fn below(near: u64, with_primes: bool, random: &mut Random) -> i128 {
     let root = near.isqrt();
     let neighbour = random.pick(&[0, 0, -1, -1, 1]);
-    match random.index(if with_primes { 10 } else { 5 }) {
+    match random.index(if with_primes { 12 } else { 7 }) {
         0 | 1 => i128::from(root * root) + neighbour,
         2 => ((near as f64).cbrt() as i128).pow(3) + neighbour,
         3 => i128::from(root) * i128::from(root.saturating_sub(1)) / 2 + neighbour,
         4 => smooth(near, random).into(),
-        5 | 6 => prime_below(near).into(),
-        7 | 8 => prime_below(root).pow(2).into(),
+        5 | 6 => {
+            let unit = 10u64.pow(near.max(1).ilog10().saturating_sub(random.pick(&[0, 1])));
+            (near - near % unit).into()
+        }
+        7 | 8 => prime_below(near).into(),
+        9 | 10 => prime_below(root).pow(2).into(),
         _ => {
             let prime = prime_below(root);
             (prime * prime_below(prime - 1)).into()
@@ -48,6 +52,7 @@ mod tests {
         for wanted in [1_000_000, 999_999, 499_500, 999_983, 997 * 997, 997 * 991, 510_510] {
             assert!(drawn.contains(&wanted), "{wanted}");
         }
+        assert!((0..100).any(|_| below(1_634, true, &mut random) == 1_000));
         for near in [0, 1, 2, u64::MAX] {
             let most = i128::from(near) + i128::from(near) / 1000 + 4;
             assert!((0..100).all(|_| (-1..=most).contains(&below(near, true, &mut random))));

@@ -31,6 +31,8 @@ pub(super) enum Draw {
     Powers,
     /// Squares, primes and the like.
     Notable,
+    /// One corridor that winds through a grid of this width. Its cells are the first of the two values.
+    Winding(usize, [i128; 2]),
     /// So many sixteenths of the way up. Of a parent's range, a half makes a binary tree.
     Fraction(i128),
 }
@@ -169,6 +171,11 @@ impl Draw {
                 let near = scale.draw(random, domain, position);
                 let magnitude = u64::try_from(near.abs()).unwrap_or(u64::MAX);
                 near.signum() * notable::below(magnitude, position < PRIME_POSITIONS, random)
+            }
+            Draw::Winding(width, values) => {
+                let (row, column) = (position / width, position % width);
+                let gap = if row % 4 == 1 { width - 1 } else { 0 };
+                values[usize::from(row % 2 == 1 && column != gap)]
             }
             Draw::Fraction(sixteenths) => domain.nth((size - 1) * sixteenths / 16),
         }

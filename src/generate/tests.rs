@@ -219,6 +219,23 @@ fn the_square_of_a_large_prime_comes_up() {
 }
 
 #[test]
+fn a_grid_comes_as_one_winding_corridor_with_either_letter_as_the_wall() {
+    let grids = generator("h w | 1 <= h <= 5; 1 <= w <= 3\nh lines: row | row ~ \"[#.]{w}\"");
+    let early: Vec<String> = (0..6).map(|index| grids.stress(1, index).unwrap().text()).collect();
+    for wanted in ["5 3\n...\n##.\n...\n.##\n...\n", "5 3\n###\n..#\n###\n#..\n###\n"] {
+        assert!(early.contains(&wanted.to_owned()), "{early:?}");
+    }
+}
+
+#[test]
+fn lone_numbers_of_one_range_often_tie() {
+    let triples = generator("a b c | 1 <= a, b, c <= 1e9");
+    let inputs = (0..400).map(|index| rows(&triples.input(1, SizeClass::Medium, index).unwrap()));
+    let ties = inputs.filter(|rows| rows[0][0] > 1000 && rows[0][1..] == [rows[0][0]; 2]);
+    assert!(ties.count() >= 5);
+}
+
+#[test]
 fn a_lone_value_beside_a_wide_range_comes_up() {
     let values = generator("a[5] | a == -1 or 1 <= a <= 1e18");
     assert!(

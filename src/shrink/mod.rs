@@ -8,6 +8,7 @@ mod axis;
 mod edit;
 mod probe;
 mod rows;
+mod scalars;
 mod search;
 #[cfg(test)]
 mod tests;

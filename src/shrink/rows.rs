@@ -94,6 +94,7 @@ impl Shrinker<'_> {
 
     /// Lowers the sizes that count nothing, such as a number of rounds.
     pub(super) fn lower_sizes(&mut self) {
+        self.lower_scalars();
         let anatomy = self.anatomy;
         for &size in anatomy.sizes.iter().filter(|&&size| !self.model.vars[size].counts) {
             for cell in 0..self.table().cells(size).min(CELLS) {

@@ -27,6 +27,7 @@ impl Builder<'_> {
                     .filter(|&aim| self.brief.everywhere || row == chosen || aim == Aim::Anywhere);
                 wish = previous
                     .filter(|_| all_alike && aim.is_none())
+                    .or_else(|| self.tie(var, row, aim))
                     .unwrap_or_else(|| self.size(var, aim));
                 let allowance = match aim {
                     Some(Aim::High) if !self.brief.everywhere => FULL_VOLUME,
@@ -38,6 +39,26 @@ impl Builder<'_> {
             }
             self.table.set(var, row, wish.max(least));
         }
+    }
+
+    /// Among three or more lone numbers of one range, such as coordinates, the edge cases are the ties.
+    fn tie(&mut self, var: VarId, row: usize, aim: Option<Aim>) -> Option<i128> {
+        let model = self.model;
+        let is_like = |&other: &VarId| {
+            model.vars[other].is_size
+                && !model.vars[other].counts
+                && model.bounds[other] == model.bounds[var]
+        };
+        let alike = model.scopes[model.vars[var].scope].vars.iter().copied().filter(is_like);
+        if !is_like(&var)
+            || aim.is_some_and(|aim| aim != Aim::Anywhere)
+            || alike.clone().count() < 3
+            || !self.random.one_in(3)
+        {
+            return None;
+        }
+        let earlier: Vec<VarId> = alike.filter(|&other| !self.precedes(var, other)).collect();
+        earlier.get(self.random.index(earlier.len())).map(|&other| self.table.get(other, row))
     }
 
     fn size(&mut self, var: VarId, aim: Option<Aim>) -> i128 {

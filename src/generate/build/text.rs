@@ -36,8 +36,12 @@ impl Builder<'_> {
         let mut redraws = if self.brief.redraw { REDRAWS } else { 0 };
         let case = model.case_around(scope);
         for case_row in 0..self.table.len(case) {
-            let style = self.letter_style(pattern);
-            for row in self.rows_of(text, case, case_row) {
+            let lines = self.rows_of(text, case, case_row);
+            let is_grid = pattern.is_fixed && lines.len() > 2;
+            let width =
+                is_grid.then(|| self.table.rows(model.vars[letters].scope, lines.start).len());
+            let style = self.letter_style(pattern, width.filter(|&width| width > 1));
+            for row in lines {
                 self.chooser.cursor.seek(&self.table, scope, row);
                 let rows = self.table.rows(model.vars[letters].scope, row);
                 let succeeded = (0..=redraws).any(|attempt| {
@@ -82,8 +86,8 @@ impl Builder<'_> {
         })
     }
 
-    /// A style over positions in a class.
-    fn letter_style(&mut self, pattern: &Pattern) -> Style {
+    /// A style over positions in a class. `width` is given if the strings form a grid.
+    fn letter_style(&mut self, pattern: &Pattern, width: Option<usize>) -> Style {
         let widest = pattern
             .alternatives
             .iter()
@@ -95,6 +99,11 @@ impl Builder<'_> {
         match self.brief.mood {
             Mood::Lowest | Mood::Highest => Draw::Lowest(1).into(),
             Mood::Wide => Draw::Highest(1).into(),
+            // Either letter may be the wall.
+            Mood::Multiples { offset: ..=0, factor } if let Some(width) = width => {
+                let open = i128::from(factor == 1);
+                Draw::Winding(width, [open, 1 - open]).into()
+            }
             Mood::Multiples { .. } => Draw::Cycle([0, 1, 0], 2).into(),
             Mood::Small(reach) => Draw::Lowest(reach.clamp(2, 3)).into(),
             Mood::Rising | Mood::Falling => {

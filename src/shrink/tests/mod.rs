@@ -91,6 +91,28 @@ fn letters_are_renamed_in_the_order_in_which_they_first_stand() {
     assert_eq!(shrunk.input.text(), "aaabaab\n");
 }
 
+#[test]
+fn coordinates_on_one_line_of_the_input_shrink_together() {
+    const SEGMENT: &str = "x1 y1 x2 y2 | -1e9 <= x1, y1, x2, y2 <= 1e9";
+    let start = Spec::parse(SEGMENT).unwrap().read("900000 -70000 900003 -69995").unwrap();
+    let shrunk = shrink(&generator(SEGMENT), start, 1, &mut |input| {
+        let at: Vec<i128> =
+            input.text().split_whitespace().map(|word| word.parse().unwrap()).collect();
+        verdict((at[2] - at[0], at[3] - at[1]) == (3, 5))
+    });
+    assert_eq!(shrunk.input.measure().sizes, 8, "{:?}", shrunk.input);
+}
+
+#[test]
+fn a_lone_multiple_shrinks_to_its_base() {
+    const YEAR: &str = "y | 1 <= y <= 1e9";
+    let start = Spec::parse(YEAR).unwrap().read("25924500").unwrap();
+    let shrunk = shrink(&generator(YEAR), start, 1, &mut |input| {
+        verdict(input.measure().sizes.is_multiple_of(12_345))
+    });
+    assert_eq!(shrunk.input.text(), "12345\n");
+}
+
 /// Shrinks under an erratic verdict, which sends the passes down paths that no real fault would.
 fn assert_every_step_is_valid(spec: &Spec, generator: &Generator, seed: u64) {
     let Ok(start) = generator.input(seed, SizeClass::Small, 1) else {
