@@ -11,8 +11,8 @@ use crate::problem::{Case, Effort, Question};
 use crate::process::{Ending, Limits, interrupt};
 use crate::shrink::Probe;
 
-/// A time-out whose input is still large after this long is slowness, not a hang.
-const PATIENCE_WITH_LARGE_TIME_OUTS: Duration = Duration::from_secs(4);
+/// After this long, shrinking a time-out goes on only if it is a hang.
+const PATIENCE_WITH_TIME_OUTS: Duration = Duration::from_secs(4);
 /// Fresh processes for each candidate, when the failure comes and goes.
 const FLAKY_TRIES: usize = 4;
 /// Memory grows with the input, so a long search for a lucky smaller one only costs time.
@@ -138,14 +138,17 @@ impl<'a> Minimiser<'a> {
         let (kind, is_flaky) = (original.attempt.verdict, original.verdict == Verdict::Flaky);
         let start = &original.question.case.text;
         let mut failures: Vec<Failure> = Vec::new();
-        let (mut gave_up, mut failed_at) = (false, self.runs);
+        let (mut gave_up, mut is_hang, mut failed_at) = (false, false, self.runs);
         let budget = hunt.settings.shrink_time.saturating_sub(self.started.elapsed());
         let mut test = |case: Case| {
             let best = failures.last().unwrap_or(original);
-            let is_stuck = kind == Verdict::TimeLimit
+            let is_late_time_out = kind == Verdict::TimeLimit
                 && entrant.is_outside()
-                && !best.question.case.is_small();
-            if is_stuck && self.started.elapsed() > PATIENCE_WITH_LARGE_TIME_OUTS
+                && self.started.elapsed() > PATIENCE_WITH_TIME_OUTS;
+            if is_late_time_out && !is_hang {
+                is_hang = self.hangs_on(&best.question, limits)?;
+            }
+            if is_late_time_out && !is_hang
                 || kind == Verdict::MemoryLimit && self.runs > failed_at + PATIENCE_WITH_MEMORY
             {
                 gave_up = true;
@@ -196,6 +199,14 @@ impl<'a> Minimiser<'a> {
             // Only a much shorter failure can have pushed the shrinker's choice out.
             None => failures.pop(),
         })
+    }
+
+    /// A slow solution's input is by now large, or only just over the `hurried` limit.
+    fn hangs_on(&self, question: &Question, hurried: Limits) -> Result<bool> {
+        let (entrant, jury) = (self.entrant, self.hunt.jury);
+        let ample = entrant.hurried(hurried.cpu * 8);
+        Ok(question.case.is_small()
+            && entrant.attempt(jury, question, ample, Manner::Fast)?.verdict == Verdict::TimeLimit)
     }
 
     /// A failure that a fresh process has already shown under the true limits: if it does not come
