@@ -119,5 +119,13 @@ fn split(meeting: Ball, side: u8) -> [Ball; 4] {
     let mixed = (sum.odd_count() != 0) & (sum.odd_count() != sum.count());
     let part = Ball { load: Load::of_ball(sum.mass() / 5, speed, mixed), ..meeting };
     let shift = (speed % u32::from(side)) as u8;
-    [0, 2, 4, 6].map(|straight| part.heading(straight + usize::from(mixed), shift, side))
+    // From north, or north-east, each part is the one before it turned by a right angle.
+    let (back, slant) = (side - shift, if mixed { shift } else { 0 });
+    let unslant = if mixed { back } else { 0 };
+    [
+        Ball { down: back, right: slant, ..part },
+        Ball { down: slant, right: shift, ..part },
+        Ball { down: shift, right: unslant, ..part },
+        Ball { down: unslant, right: back, ..part },
+    ]
 }
