@@ -19,11 +19,15 @@ use crate::text::{counted, printable_line};
 use crate::upkeep::{self, Refreshed};
 
 #[derive(Subcommand)]
-#[command(after_help = "\
+#[command(
+    defer = true,
+    after_help = "\
 Examples:
   counterex corpus replay 17143 Main.java
-  counterex corpus list fireball")]
+  counterex corpus list fireball"
+)]
 pub enum Corpus {
+    /// Run solutions on the samples and the corpus
     Replay(Replay),
     /// List the cases, and why each is kept
     #[command(after_help = "Examples:\n  counterex corpus list fireball")]
@@ -54,7 +58,9 @@ pub enum Corpus {
     /// Rewrite the stored answers as today's reference gives them
     #[command(after_help = "Examples:\n  counterex corpus refresh my-problem")]
     Refresh(Place),
+    /// Add a minimal case for each wrong solution that still passes
     Grow(Grow),
+    /// Find the fewest cases that catch the same wrong solutions
     Minimize(Minimize),
     /// Write the samples and cases in another tool's layout
     #[command(after_help = "\

@@ -15,7 +15,6 @@ use crate::report::listing;
 use crate::text::counted;
 use crate::upkeep;
 
-/// Run solutions on the samples and the corpus
 #[derive(Args)]
 #[command(after_help = "Examples:\n  counterex corpus replay 17143 Main.java")]
 pub struct Replay {
@@ -30,7 +29,6 @@ pub struct Replay {
     report: ReportFlags,
 }
 
-/// Add a minimal case for each wrong solution that still passes
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -56,7 +54,6 @@ pub struct Grow {
     shrink_time: Option<std::time::Duration>,
 }
 
-/// Find the fewest cases that catch the same wrong solutions
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -162,6 +162,16 @@ mod tests {
         command.get_subcommands().for_each(|inner| examples(inner, found));
     }
 
+    /// A deferred command has only its variant's comment at the time when its parent lists it.
+    #[test]
+    fn every_command_is_listed_with_its_job() {
+        for call in [&["counterex", "--help"][..], &["counterex", "corpus", "--help"]] {
+            let help = Cli::try_parse_from(call).err().unwrap().to_string();
+            let listed = help.split_once("Commands:\n").unwrap().1.split("\n\n").next().unwrap();
+            assert!(listed.lines().all(|line| line.split_whitespace().count() > 1), "{listed}");
+        }
+    }
+
     #[test]
     fn every_help_has_examples_and_all_of_them_parse() {
         Cli::command().debug_assert();

@@ -1,6 +1,7 @@
 //! What a problem is made of, found from its name or path and the override flags.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::ProgramRef;
@@ -34,7 +35,8 @@ pub struct Overrides {
 pub struct NamedSpec {
     pub name: String,
     pub text: String,
-    pub spec: Spec,
+    /// A built-in problem's is parsed only when needed, since `solve` can do without.
+    parsed: OnceLock<Spec>,
     /// What the paths of `check` clauses start from.
     pub folder: PathBuf,
 }
@@ -96,7 +98,7 @@ impl Problem {
     pub fn announce_doubts(&self, observer: &dyn Observer) {
         self.notes.iter().for_each(|note| observer.warn(note));
         let Some(named) = &self.spec else { return };
-        for warning in named.spec.warnings() {
+        for warning in named.spec().warnings() {
             let (name, text) = (named.name.clone(), named.text.clone());
             observer.notice(Event::SpecWarning(&SpecProblem {
                 name,
@@ -134,7 +136,7 @@ impl Problem {
                     builtin.name
                 )));
             }
-            Self::from_builtin(builtin)
+            Ok(Self::from_builtin(builtin))
         } else if path.is_dir() {
             Self::from_folder(path)
         } else if is_spec_file(path) {
@@ -176,13 +178,13 @@ impl Problem {
         Self { name, default_corpus: file.with_extension("corpus"), ..Self::default() }
     }
 
-    fn from_builtin(builtin: &'static Builtin) -> Result<Self> {
+    fn from_builtin(builtin: &'static Builtin) -> Self {
         let solver =
             |solver: &builtin::Solver| ProgramRef::named(&format!("solver:{}", solver.name));
-        Ok(Self {
+        Self {
             name: builtin.name.to_owned(),
             builtin: Some(builtin),
-            spec: Some(NamedSpec::parse(builtin.name, builtin.spec, Path::new(""))?),
+            spec: Some(NamedSpec::unparsed(builtin.name, builtin.spec, Path::new(""))),
             solutions: builtin.solvers.iter().map(solver).collect(),
             wrong: builtin
                 .faults
@@ -193,7 +195,7 @@ impl Problem {
             memory_mb: builtin.memory_mb,
             default_corpus: Path::new("corpus").join(builtin.name),
             ..Self::default()
-        })
+        }
     }
 
     fn from_folder(folder: &Path) -> Result<Self> {
@@ -241,7 +243,8 @@ impl Problem {
         if let Some(validator) = program(&overrides.validator) {
             self.validators = vec![validator];
         }
-        if let Some(NamedSpec { spec, folder, .. }) = &self.spec {
+        if let Some(named) = self.spec.as_ref().filter(|_| self.builtin.is_none()) {
+            let (spec, folder) = (named.spec(), &named.folder);
             let check = |path: String| ProgramRef::file(folder.join(path));
             self.validators.extend(spec.checks().into_iter().map(check));
         }
@@ -266,9 +269,18 @@ impl Problem {
 }
 
 impl NamedSpec {
+    pub fn spec(&self) -> &Spec {
+        self.parsed.get_or_init(|| Spec::parse(&self.text).expect("a built-in spec is valid"))
+    }
+
+    fn unparsed(name: &str, text: &str, folder: &Path) -> Self {
+        let (name, text, folder) = (name.to_owned(), text.to_owned(), folder.to_owned());
+        Self { name, text, parsed: OnceLock::new(), folder }
+    }
+
     fn parse(name: &str, text: &str, folder: &Path) -> Result<Self> {
         let spec = Spec::parse(text).map_err(|error| Error::spec(name, text, error))?;
-        Ok(Self { name: name.to_owned(), text: text.to_owned(), spec, folder: folder.to_owned() })
+        Ok(Self { parsed: spec.into(), ..Self::unparsed(name, text, folder) })
     }
 
     fn read(path: &Path) -> Result<Self> {

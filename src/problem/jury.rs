@@ -74,7 +74,7 @@ impl<'a> Jury<'a> {
         observer: &dyn Observer,
     ) -> Result<Self> {
         problem.announce_doubts(observer);
-        let spec = problem.spec.as_ref().map(|named| named.spec.clone());
+        let spec = problem.spec.as_ref().map(|named| named.spec().clone());
         let mut jury = Self {
             problem,
             validity: Validity { spec, validators: Vec::new() },

@@ -66,7 +66,7 @@ pub fn problem_text(problem: &Problem, sample: Option<&str>, width: usize) -> St
             text += &format!("\n{}\n{body}", paint(BOLD, heading));
         }
     };
-    let described = problem.spec.iter().flat_map(|named| named.spec.describe());
+    let described = problem.spec.iter().flat_map(|named| named.spec().describe());
     let line = |line: String| {
         let indent = " ".repeat(2 + line.len() - line.trim_start().len());
         wrapped(DIM, &indent, line.trim_start(), width)
@@ -103,7 +103,7 @@ pub fn problem_json(problem: &Problem, sample: Option<&str>) -> Value {
     value["time_limit_seconds"] = json!(problem.time_limit.map(|limit| limit.as_secs_f64()));
     value["memory_limit_mb"] = json!(problem.memory_mb);
     value["spec"] = json!(problem.spec.as_ref().map(|named| &named.text));
-    value["description"] = json!(problem.spec.as_ref().map(|named| named.spec.describe()));
+    value["description"] = json!(problem.spec.as_ref().map(|named| named.spec().describe()));
     value["sample"] = json!(sample);
     value["programs"] = programs.collect();
     value
