@@ -46,13 +46,12 @@ fn one_submissions_counterexample_is_tried_on_the_others_and_kept() {
         "class/notes.txt skipped",
         "class/right.py passed",
     ];
-    for _ in 0..2 {
-        let results = here.run("check echo class --cases 60 --json").exits(1).results();
-        assert_eq!(verdicts(&results), expected);
-        assert_eq!(results[2]["counterexample"]["input"], "424242\n");
-    }
+    let results = here.run("check echo class --cases 60 --json").exits(1).results();
+    assert_eq!(verdicts(&results), expected);
+    assert_eq!(results[2]["counterexample"]["input"], "424242\n");
     here.run("check echo class/narrow.py --cases 60").exits(1);
 
+    // A second run gives the same verdicts.
     let table = here
         .run("check echo class --cases 60 --csv a.csv --junit a.xml --html a.html")
         .exits(1)

@@ -279,3 +279,16 @@ fn the_precompiled_header_is_made_in_time_and_serves_only_those_who_include_it()
     run(&format!("#include <bits/stdc++.h>\n{main}")).exits(0);
     run(&format!("// no bits/stdc++.h\n{main}")).exits(1).says("not declared");
 }
+
+#[test]
+fn python_is_found_behind_a_version_managers_shim() {
+    if installed(&["python3"]) {
+        let here = Workspace::new();
+        // No solution inherits the variable, so the shim itself cannot start one.
+        here.write("manager/shims/python3", "#!/bin/sh\nexec \"${CHOSEN:?}\" \"$@\"\n")
+            .write("mine.py", "print(input())");
+        here.shell("chmod +x manager/shims/python3").exits(0);
+        let shimmed = "CHOSEN=$(command -v python3) PATH=$PWD/manager/shims:$PATH";
+        here.shell(&format!("{shimmed} counterex hunt {PROBLEM} mine.py --cases 5")).exits(0);
+    }
+}
