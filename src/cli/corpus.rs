@@ -40,7 +40,7 @@ pub enum Corpus {
         #[command(flatten)]
         place: Place,
         /// Files, or - for standard input
-        #[arg(value_name = "INPUT", value_hint = ValueHint::FilePath)]
+        #[arg(value_name = "INPUT", value_hint = ValueHint::FilePath, help_heading = None)]
         inputs: Vec<String>,
         /// Why the case is kept
         #[arg(long, value_name = "TEXT", default_value = "added by hand", help_heading = "Corpus")]
@@ -52,7 +52,7 @@ pub enum Corpus {
         #[command(flatten)]
         place: Place,
         /// Ids, their first digits, or the cases' files
-        #[arg(value_name = "CASE")]
+        #[arg(value_name = "CASE", help_heading = None)]
         cases: Vec<String>,
     },
     /// Rewrite the stored answers as today's reference gives them
@@ -71,7 +71,7 @@ Examples:
         #[command(flatten)]
         place: Place,
         /// The folder that gets test/ or data/ [default: this one]
-        #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+        #[arg(value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = None)]
         folder: Option<String>,
         /// The same as DIR
         #[arg(long, value_name = "DIR", help_heading = "Corpus", conflicts_with = "folder")]
@@ -82,7 +82,7 @@ Examples:
     },
 }
 
-/// Which corpus a command is about.
+// Which corpus a command is about.
 #[derive(Args)]
 pub struct Place {
     #[command(flatten)]

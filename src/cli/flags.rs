@@ -139,7 +139,7 @@ pub struct ReportFlags {
     pub no_explain: bool,
 }
 
-/// The flags of every command that runs solutions.
+// The flags of every command that runs solutions.
 #[derive(Args, Clone, Default)]
 pub struct JudgeFlags {
     #[command(flatten)]

@@ -45,6 +45,7 @@ struct Cli {
 }
 
 // Building every command's flags would take a tenth of the time of `solve`.
+// Deferred flags come last, so a doc comment on an `Args` struct would replace the command's own.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
@@ -162,13 +163,36 @@ mod tests {
         command.get_subcommands().for_each(|inner| examples(inner, found));
     }
 
-    /// A deferred command has only its variant's comment at the time when its parent lists it.
+    fn help(command: &[&str]) -> String {
+        Cli::try_parse_from([command, &["--help"]].concat()).err().unwrap().to_string()
+    }
+
     #[test]
-    fn every_command_is_listed_with_its_job() {
-        for call in [&["counterex", "--help"][..], &["counterex", "corpus", "--help"]] {
-            let help = Cli::try_parse_from(call).err().unwrap().to_string();
-            let listed = help.split_once("Commands:\n").unwrap().1.split("\n\n").next().unwrap();
-            assert!(listed.lines().all(|line| line.split_whitespace().count() > 1), "{listed}");
+    fn every_help_opens_with_the_job_that_its_command_is_listed_with() {
+        for parent in [&["counterex"][..], &["counterex", "corpus"]] {
+            let list = help(parent);
+            let list = list.split_once("Commands:\n").unwrap().1.split("\n\n").next().unwrap();
+            // Deeper lines continue a job that a narrow terminal wrapped.
+            for line in list.lines().filter(|line| !line.starts_with("   ")) {
+                let (name, job) = line.trim().split_once(' ').expect("a job after the name");
+                if name != "help" {
+                    let help = help(&[parent, &[name]].concat());
+                    assert!(help.starts_with(job.trim()), "{name}: {help}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn no_operand_falls_under_the_heading_of_the_flags_before_it() {
+        let mut root = Cli::command();
+        root.build();
+        let corpus = root.find_subcommand("corpus").unwrap();
+        let commands = root.get_subcommands().chain(corpus.get_subcommands());
+        let operands: Vec<_> = commands.flat_map(|command| command.get_positionals()).collect();
+        assert!(operands.iter().any(|operand| operand.get_id() == "cases"));
+        for operand in operands {
+            assert_eq!(operand.get_help_heading(), None, "{operand}");
         }
     }
 
