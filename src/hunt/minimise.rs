@@ -30,6 +30,13 @@ pub struct Minimiser<'a> {
     waymarks: Vec<Question>,
 }
 
+/// What fresh processes made of a failure's input.
+struct Repeats {
+    /// None if no failure was of the same kind.
+    failure: Option<Failure>,
+    has_passed: bool,
+}
+
 impl<'a> Minimiser<'a> {
     pub fn new(hunt: &'a Hunt<'a>, entrant: &'a Entrant) -> Self {
         Self { hunt, entrant, started: Instant::now(), runs: 0, waymarks: Vec::new() }
@@ -66,7 +73,8 @@ impl<'a> Minimiser<'a> {
             return Ok(self.merely_slow(original));
         }
         let was_warm = shrunk.attempt.run.warm;
-        match self.confirm(&shrunk).and_then(|seen| self.steadied(seen, &shrunk, &original)) {
+        match self.confirm(&shrunk).and_then(|seen| self.steadied(seen.failure, &shrunk, &original))
+        {
             Ok(Some(confirmed)) => return Ok(confirmed),
             Ok(None) if timed_out => return Ok(self.merely_slow(original)),
             Ok(None) if was_warm && original.verdict != Verdict::OutputLimit => {
@@ -97,7 +105,7 @@ impl<'a> Minimiser<'a> {
         }
         let larger = self.waymarks.iter().rev().filter(|&mark| is_step(mark, &shrunk.question));
         for question in larger.take(STEPS_BACK).chain([&original.question]) {
-            let steady = self.repeat(question.clone(), original, true)?;
+            let steady = self.repeat(question.clone(), original, true)?.failure;
             if steady.as_ref().is_some_and(|steady| steady.verdict == Verdict::RuntimeError) {
                 self.entrant.note("on smaller inputs the crash comes and goes".to_owned());
                 return Ok(steady);
@@ -209,22 +217,24 @@ impl<'a> Minimiser<'a> {
             && entrant.attempt(jury, question, ample, Manner::Fast)?.verdict == Verdict::TimeLimit)
     }
 
-    /// A failure that a fresh process has already shown under the true limits: if it does not come
-    /// back, it is flaky.
+    /// A failure that a fresh process has already shown under the true limits: if the input now
+    /// passes, it is flaky, but not if it only fails in another way.
     fn reconfirmed(&self, failure: Failure) -> Result<Failure> {
         if !matches!(failure.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
             return Ok(failure);
         }
         match self.confirm(&failure) {
-            Ok(Some(confirmed)) => Ok(confirmed),
-            Ok(None) => Ok(Failure { verdict: Verdict::Flaky, ..failure }),
-            Err(Error::Interrupted) => Ok(failure),
+            Ok(Repeats { failure: Some(confirmed), .. }) => Ok(confirmed),
+            Ok(Repeats { has_passed: true, .. }) => {
+                Ok(Failure { verdict: Verdict::Flaky, ..failure })
+            }
+            Ok(_) | Err(Error::Interrupted) => Ok(failure),
             Err(error) => Err(error),
         }
     }
 
-    /// The failure as fresh processes show it under the true limits; None if they never do.
-    fn confirm(&self, failure: &Failure) -> Result<Option<Failure>> {
+    /// The failure as fresh processes show it under the true limits.
+    fn confirm(&self, failure: &Failure) -> Result<Repeats> {
         let jury = self.hunt.jury;
         let (kind, mut question) = (failure.attempt.verdict, failure.question.clone());
         if kind == Verdict::WrongAnswer && !jury.answers_in_process() {
@@ -237,7 +247,7 @@ impl<'a> Minimiser<'a> {
     }
 
     /// Looks in fresh processes for a failure like this one, and for longer if it `wavers`.
-    fn repeat(&self, question: Question, like: &Failure, wavers: bool) -> Result<Option<Failure>> {
+    fn repeat(&self, question: Question, like: &Failure, wavers: bool) -> Result<Repeats> {
         let (entrant, jury, kind) = (self.entrant, self.hunt.jury, like.attempt.verdict);
         let manner = if kind == Verdict::TimeLimit { Manner::Alone } else { Manner::Cold };
         let patience = Duration::from_millis(if wavers { 2000 } else { 40 });
@@ -252,7 +262,10 @@ impl<'a> Minimiser<'a> {
             }
         }
         let verdict = if has_passed { Verdict::Flaky } else { like.verdict };
-        Ok(shown.map(|attempt| Failure { verdict, question, attempt }))
+        Ok(Repeats {
+            failure: shown.map(|attempt| Failure { verdict, question, attempt }),
+            has_passed,
+        })
     }
 
     /// Warm runs are cheap enough to ask many whether the failure comes and goes.

@@ -111,6 +111,20 @@ fn a_failure_that_comes_and_goes_is_flaky() {
 }
 
 #[test]
+fn a_failure_that_stops_is_flaky_only_if_the_input_then_passes() {
+    for (later_answer, verdict) in [(0, "runtime-error"), (1, "flaky")] {
+        let here = Workspace::new();
+        let tally = here.path("tally");
+        let crashes_twice = format!("echo >>{tally:?}; [ $(wc -l <{tally:?}) -gt 2 ] || exit 1");
+        here.write("mine.sh", format!("{crashes_twice}\necho {later_answer}\n"));
+        let problem = "--spec 'n | 1 <= n <= 1' --reference cmd:cat";
+        let result =
+            here.result(&format!("hunt mine.sh {problem} --cases 1 --no-sandbox --no-explain"));
+        assert_eq!(result["verdict"], verdict, "{result:#}");
+    }
+}
+
+#[test]
 fn a_time_out_that_does_not_repeat_is_no_failure() {
     if installed(&["python3"]) {
         let here = sum_problem("");
