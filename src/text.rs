@@ -1,6 +1,7 @@
 //! Text as people save it, and text that is safe to show.
 
 use std::fs::File;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -102,6 +103,11 @@ pub fn shell_word(word: &str) -> String {
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
+}
+
+/// For telling texts apart within one run. Not for storing, since another Rust may hash differently.
+pub fn hash(text: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(text)
 }
 
 /// "1 input", "1,200 inputs".

@@ -184,7 +184,7 @@ impl Brief {
             [limit::roaming(model, random), limit::at_random(model, limits, random)].concat()
         });
         for (var, about) in model.vars.iter().enumerate() {
-            if about.is_size && !about.counts && random.one_in(3) {
+            if about.is_lone_size() && random.one_in(3) {
                 brief.aims.push(Limit { var, aim: Aim::Anywhere });
             }
         }

@@ -73,9 +73,7 @@ pub(super) fn in_order(model: &Model, limits: &[Limit], turn: usize) -> Option<V
 /// Sends sizes that count no rows and have a wide range, as in `1 <= n <= 1e18`, anywhere in it half of
 /// the time. The classes and the limits would leave nearly all of that range untried.
 pub(super) fn roaming(model: &Model, random: &mut Random) -> Vec<Limit> {
-    let is_wide = |&var: &VarId| {
-        model.vars[var].is_size && !model.vars[var].counts && model.bounds[var].width() > WIDE
-    };
+    let is_wide = |&var: &VarId| model.vars[var].is_lone_size() && model.bounds[var].width() > WIDE;
     let chosen = (0..model.vars.len()).filter(is_wide).filter(|_| random.one_in(2));
     chosen.map(|var| Limit { var, aim: Aim::Anywhere }).collect()
 }

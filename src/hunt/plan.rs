@@ -1,6 +1,5 @@
 //! Which input comes next: a fixed order for a number of cases, shares of the time otherwise.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use super::Settings;
@@ -8,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::generate::{SizeClass, schedule};
 use crate::problem::{Case, Jury, Stream};
 use crate::process::interrupt;
+use crate::text;
 
 /// A timed hunt opens in the fixed order, which visits the limits early.
 const OPENING_INPUTS: u64 = 400;
@@ -100,7 +100,7 @@ impl Plan {
 
     fn is_repeat(&mut self, input: &str) -> bool {
         input.len() <= LONGEST_REMEMBERED && {
-            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(input);
+            let hash = text::hash(input);
             std::mem::replace(&mut self.seen[hash as usize % REMEMBERED_INPUTS], hash) == hash
         }
     }

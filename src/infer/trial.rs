@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use crate::shrink::Probe;
+use crate::text::hash;
 
 /// Shrinking gives up after so many calls in a row that gain nothing.
 const PATIENCE: usize = 20_000;
@@ -126,10 +126,4 @@ pub(super) fn weight(character: char) -> u32 {
 fn compare_tokens(first: &str, second: &str) -> Ordering {
     (first.len().cmp(&second.len()))
         .then_with(|| first.chars().map(weight).cmp(second.chars().map(weight)))
-}
-
-fn hash(text: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
-    hasher.finish()
 }

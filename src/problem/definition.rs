@@ -243,6 +243,7 @@ impl Problem {
         if let Some(validator) = program(&overrides.validator) {
             self.validators = vec![validator];
         }
+        // A built-in spec has no `check` clause, and looking for one would parse it.
         if let Some(named) = self.spec.as_ref().filter(|_| self.builtin.is_none()) {
             let (spec, folder) = (named.spec(), &named.folder);
             let check = |path: String| ProgramRef::file(folder.join(path));

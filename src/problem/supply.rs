@@ -1,7 +1,6 @@
 //! Where new inputs come from: the spec, generator programs, or mutations of the tests.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
@@ -162,7 +161,7 @@ impl Supply {
         let (count, distinct) = &mut *lock(&self.printed);
         if *count < WATCHED_INPUTS {
             *count += 1;
-            distinct.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(&case.text));
+            distinct.insert(text::hash(&case.text));
         }
         let is_within_limit =
             self.narrowed.as_ref().is_none_or(|spec| spec.read(&case.text).is_ok());

@@ -2,6 +2,7 @@
 //! often only their order or their differences matter.
 
 use super::Shrinker;
+use super::values::Cell;
 use crate::spec::VarId;
 
 /// With more, they are columns in all but name, and too many to try.
@@ -10,11 +11,10 @@ const MOST: usize = 24;
 impl Shrinker<'_> {
     pub(super) fn lower_scalars(&mut self) {
         let is_lone = |var: VarId| {
-            self.model.vars[var].is_size
-                && !self.model.vars[var].counts
+            self.model.vars[var].is_lone_size()
                 && self.anatomy.axes.iter().all(|axis| axis.size != var)
         };
-        let cells: Vec<(VarId, usize)> =
+        let cells: Vec<Cell> =
             self.best.cells(is_lone).into_iter().map(|(var, row, _)| (var, row)).collect();
         if cells.len() > MOST {
             return;
@@ -31,7 +31,7 @@ impl Shrinker<'_> {
         }
     }
 
-    fn lower_together(&mut self, cells: &[(VarId, usize)]) {
+    fn lower_together(&mut self, cells: &[Cell]) {
         let zero = self.model.bounds[cells[0].0].clamp(0);
         self.try_together(cells, |values, at| {
             let mut below: Vec<i128> =
@@ -48,7 +48,7 @@ impl Shrinker<'_> {
             while self.try_together(cells, |values, at| values[at] / factor) {}
         }
         for leader in 0..cells.len() {
-            let value = |&cell: &(VarId, usize)| self.value_at(cell);
+            let value = |&cell: &Cell| self.value_at(cell);
             let mut equals = cells.to_vec();
             equals.retain(|cell| value(cell) == value(&cells[leader]));
             if equals.len() > 1 && equals[0] == cells[leader] {
@@ -58,11 +58,7 @@ impl Shrinker<'_> {
     }
 
     /// Gives each cell the value that `change` makes of all their values and its own place among them.
-    fn try_together(
-        &mut self,
-        cells: &[(VarId, usize)],
-        change: impl Fn(&[i128], usize) -> i128,
-    ) -> bool {
+    fn try_together(&mut self, cells: &[Cell], change: impl Fn(&[i128], usize) -> i128) -> bool {
         let values: Vec<i128> = cells.iter().filter_map(|&cell| self.value_at(cell)).collect();
         values.len() == cells.len()
             && self.try_edit(|table| {
@@ -73,7 +69,7 @@ impl Shrinker<'_> {
     }
 
     /// None if a repair has since taken the cell's row away.
-    fn value_at(&self, (var, row): (VarId, usize)) -> Option<i128> {
+    fn value_at(&self, (var, row): Cell) -> Option<i128> {
         (row < self.table().cells(var)).then(|| self.table().get(var, row))
     }
 }

@@ -4,7 +4,7 @@ use super::Shrinker;
 use super::edit;
 use crate::spec::{Kind, Table, VarId};
 
-type Cell = (VarId, usize);
+pub(super) type Cell = (VarId, usize);
 
 /// So many of the simplest values are tried one by one, since failures are often periodic in a value.
 const SIMPLEST: i128 = 4;

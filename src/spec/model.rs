@@ -172,6 +172,11 @@ impl Var {
         matches!(self.kind, Kind::Integer | Kind::Decimal(_))
     }
 
+    /// A size that counts no rows, such as a number of rounds or a coordinate.
+    pub(crate) fn is_lone_size(&self) -> bool {
+        self.is_size && !self.counts
+    }
+
     pub(crate) fn aggregate(&self) -> Option<&Aggregate> {
         if let Kind::Aggregate(aggregate) = &self.kind { Some(aggregate) } else { None }
     }

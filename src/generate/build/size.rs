@@ -45,9 +45,7 @@ impl Builder<'_> {
     fn tie(&mut self, var: VarId, row: usize, aim: Option<Aim>) -> Option<i128> {
         let model = self.model;
         let is_like = |&other: &VarId| {
-            model.vars[other].is_size
-                && !model.vars[other].counts
-                && model.bounds[other] == model.bounds[var]
+            model.vars[other].is_lone_size() && model.bounds[other] == model.bounds[var]
         };
         let alike = model.scopes[model.vars[var].scope].vars.iter().copied().filter(is_like);
         if !is_like(&var)
