@@ -101,12 +101,14 @@ impl FreshHunts<'_> {
         })
     }
 
-    /// One run each: a candidate is not accused of anything, so no failure needs a repeat.
+    /// One run each: a candidate is not accused of anything, so no failure needs a repeat. The
+    /// first test gets a fresh process, as the counterexample had.
     fn first_failure(&self, candidate: &Solution, tests: &[Test]) -> Result<Option<Trial>> {
         let policy = self.hunt.policy();
         for chunk in tests.chunks(self.jobs) {
             let attempts = parallel::map(self.jobs, chunk, |test| {
-                policy.attempt(candidate, test, candidate.limits, Mode::Cold)
+                let mode = if std::ptr::eq(test, &tests[0]) { Mode::Cold } else { Mode::Warm };
+                policy.attempt(candidate, test, candidate.limits, mode)
             });
             for (test, attempt) in chunk.iter().zip(attempts) {
                 let verdict = attempt?.verdict;
@@ -120,10 +122,10 @@ impl FreshHunts<'_> {
 
     fn search(&self, candidate: &Solution, stored: &[Test], time: Duration) -> Result<Score> {
         let solutions = std::slice::from_ref(candidate);
-        // Guiding needs more builds, which for C++ take longer than this hunt. They are worth the
-        // wait only if the failure itself took guiding to find.
+        // Guiding needs more builds, which may take longer than this hunt. They are worth the wait
+        // only if the failure itself took guiding to find.
         let was_guided = self.finding.found.origin.class() == Some("guided");
-        let is_blind = Mutants::are_slow_to_build(candidate) && !was_guided;
+        let is_blind = Mutants::are_slow_to_watch(candidate, true) && !was_guided;
         let strategy = if is_blind { Strategy::Blind } else { self.hunt.settings.strategy };
         let (seed, context) = (self.fresh_seed(), self.hunt.context(solutions));
         let context = Context { seed, size: None, time: Some(time), strategy, ..context };

@@ -17,6 +17,7 @@ use super::program::{Built, LaterBuild, Program};
 use super::table::{Language, Syntax};
 use super::template::Template;
 use super::variant::Origin;
+use super::warm_javac::WarmJavac;
 use super::{hints, hosts, precompiled, testlib};
 use crate::process::{Access, low_stack_limit};
 
@@ -43,9 +44,20 @@ pub(super) struct Build<'a> {
     pub cache: &'a Arc<Cache>,
     pub access: Option<Access>,
     pub checks: Checks,
+    pub warm_javac: Option<&'a WarmJavac>,
 }
 
-impl Build<'_> {
+impl<'a> Build<'a> {
+    pub(super) fn new(
+        language: &'a Language,
+        tools: &'a Tools,
+        options: &'a BuildOptions,
+        cache: &'a Arc<Cache>,
+        access: Option<Access>,
+    ) -> Self {
+        Self { language, tools, options, cache, access, checks: Checks::Thorough, warm_javac: None }
+    }
+
     /// Returns the cache entry.
     pub(super) fn compile(
         &self,
@@ -204,7 +216,8 @@ impl Build<'_> {
                 tools: self.tools,
                 access: self.access_with(&readable),
             };
-            match compilation.run(entry) {
+            let warm = self.warm_javac.and_then(|javac| javac.run(&compilation, entry));
+            match warm.unwrap_or_else(|| compilation.run(entry)) {
                 // Some systems install no static libraries.
                 Err(BuildError::Compile(message))
                     if message.contains("cannot find -l") && flags::drop_static(&mut flags) => {}
@@ -364,7 +377,10 @@ impl Build<'_> {
             (self.access.clone(), bundle.clone(), host.map(Path::to_owned));
         Some(LazyLock::new(Box::new(move || {
             let (language, tools, options, cache) = (&language, &tools, &options, &cache);
-            let build = Build { language, tools, options, cache, access, checks: Checks::Quick };
+            let build = Build {
+                checks: Checks::Quick,
+                ..Build::new(language, tools, options, cache, access)
+            };
             let entry = build.compile(&bundle, host.as_deref()).ok()?;
             build.finish(bundle, &entry, host).ok()
         })))

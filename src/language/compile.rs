@@ -7,7 +7,7 @@ use super::options::BuildError;
 use super::table::Language;
 use super::template::Template;
 use super::tool::{self, Tool};
-use crate::process::{Access, Cell, Ending, Launch, Limits, MIB};
+use crate::process::{Access, Cell, Ending, Launch, Limits, MIB, ProcessError, Run, Scratch};
 
 /// Compilers write here, and the folder is copied to the cache under the same name.
 pub(super) const OUT: &str = "out";
@@ -77,6 +77,12 @@ impl Tools {
             .fill("standard", &language.standard)
     }
 
+    /// The `java` that runs the compiler, if that is `javac`.
+    pub(super) fn java_of(&self, compiler: &str) -> Option<&str> {
+        let is_javac = compiler == self.compiler.as_ref()?.path && compiler.ends_with("/javac");
+        is_javac.then_some(&self.interpreter.as_ref()?.path)
+    }
+
     /// Whether the linker is Apple's, which has neither `-static` nor `--wrap`.
     pub(super) fn links_for_apple(&self) -> bool {
         cfg!(target_vendor = "apple") || self.version.contains("-apple-darwin")
@@ -105,38 +111,52 @@ pub(super) struct Compilation<'a> {
 impl Compilation<'_> {
     /// Leaves the compiler's output in `entry`.
     pub(super) fn run(self, entry: &Path) -> Result<(), BuildError> {
-        let mut access = self.access;
-        if let Some(access) = &mut access {
-            access.readable.extend_from_slice(&self.tools.readable);
-        }
-        let mut cell = Cell::open(access.as_ref(), SCRATCH)?;
-        cell.scratch().put(&format!("{OUT}/"), b"")?;
-        for (name, contents) in self.files {
-            cell.scratch().put(name, contents.as_bytes())?;
-        }
-        if let Some((folder, name)) = self.head_start {
-            cell.scratch().copy_in(folder, name)?;
-        }
-        let env = self.tools.env.clone();
-        let launch = Launch { argv: self.argv, env, stack: 64 * MIB };
-        let run = cell.run(&launch, b"", Limits { output: MIB, ..Limits::new(CPU, MEMORY) })?;
-        let mut printed = run.stdout;
-        printed.truncate(64 << 10);
-        printed.extend(run.stderr);
-        let printed = String::from_utf8_lossy(&printed);
-        let message = match run.ending {
-            Ending::Exited(0) => {
-                return cell
-                    .scratch()
-                    .copy_out(OUT, &entry.join(OUT))
-                    .map_err(|e| BuildError::cache(&e));
-            }
-            Ending::Interrupted => return Err(BuildError::Interrupted),
-            Ending::Exited(_) if !printed.trim().is_empty() => printed.into_owned(),
-            ending => format!("{printed}the compiler {}", past_tense(ending)),
-        };
-        Err(BuildError::Compile(message.trim_end().into()))
+        let mut cell = self.open_cell(None)?;
+        self.furnish(cell.scratch())?;
+        let run = cell.run(&self.launch(self.argv.clone()), b"", limits())?;
+        keep_output(run, cell.scratch(), entry)
     }
+
+    pub(super) fn open_cell(&self, also_readable: Option<&PathBuf>) -> Result<Cell, ProcessError> {
+        let mut access = self.access.clone();
+        if let Some(access) = &mut access {
+            access.readable.extend(self.tools.readable.iter().chain(also_readable).cloned());
+        }
+        Cell::open(access.as_ref(), SCRATCH)
+    }
+
+    pub(super) fn furnish(&self, scratch: &Scratch) -> Result<(), ProcessError> {
+        scratch.put(&format!("{OUT}/"), b"")?;
+        for (name, contents) in &self.files {
+            scratch.put(name, contents.as_bytes())?;
+        }
+        self.head_start.map_or(Ok(()), |(folder, name)| scratch.copy_in(folder, name))
+    }
+
+    pub(super) fn launch(&self, argv: Vec<String>) -> Launch {
+        Launch { argv, env: self.tools.env.clone(), stack: 64 * MIB }
+    }
+}
+
+pub(super) fn limits() -> Limits {
+    Limits { output: MIB, ..Limits::new(CPU, MEMORY) }
+}
+
+/// Copies what a compiler's run made into `entry`, or gives its messages.
+pub(super) fn keep_output(run: Run, scratch: &Scratch, entry: &Path) -> Result<(), BuildError> {
+    let mut printed = run.stdout;
+    printed.truncate(64 << 10);
+    printed.extend(run.stderr);
+    let printed = String::from_utf8_lossy(&printed);
+    let message = match run.ending {
+        Ending::Exited(0) => {
+            return scratch.copy_out(OUT, &entry.join(OUT)).map_err(|e| BuildError::cache(&e));
+        }
+        Ending::Interrupted => return Err(BuildError::Interrupted),
+        Ending::Exited(_) if !printed.trim().is_empty() => printed.into_owned(),
+        ending => format!("{printed}the compiler {}", past_tense(ending)),
+    };
+    Err(BuildError::Compile(message.trim_end().into()))
 }
 
 fn past_tense(ending: Ending) -> String {

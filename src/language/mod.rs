@@ -30,6 +30,7 @@ mod testlib;
 mod tool;
 mod toolbox;
 mod variant;
+mod warm_javac;
 mod working_folder;
 
 pub(crate) use crash::CrashSite;
@@ -41,3 +42,4 @@ pub(crate) use runner::{Request, Runner};
 pub(crate) use table::Syntax;
 pub(crate) use toolbox::{Toolbox, Toolchain, user_folder};
 pub(crate) use variant::{Origin, Variant};
+pub(crate) use warm_javac::WarmJavac;

@@ -11,7 +11,6 @@ use super::cache::{self, Cache, Key};
 use super::command;
 use super::compile::Tools;
 use super::detect::{self, Kind};
-use super::flags::Checks;
 use super::hosts;
 use super::options::{BuildError, BuildOptions, Source};
 use super::packaging::links_into;
@@ -113,7 +112,7 @@ impl Toolbox {
         let (tools, options) = (self.tools(language).ok()?, &BuildOptions::default());
         let trial = || {
             let (cache, access) = (self.cache()?, self.access()?);
-            let build = Build { language, tools, options, cache, access, checks: Checks::Thorough };
+            let build = Build::new(language, tools, options, cache, access);
             if language.probe.is_empty() {
                 return build.find_fault().map(|()| None);
             }
@@ -248,14 +247,7 @@ impl Toolbox {
         if let (Some(access), Ok(path)) = (&mut access, path.canonicalize()) {
             access.hidden.extend(path.parent().map(Path::to_owned));
         }
-        let build = Build {
-            language,
-            tools,
-            options,
-            cache: self.cache()?,
-            access,
-            checks: Checks::Thorough,
-        };
+        let build = Build::new(language, tools, options, self.cache()?, access);
         let host =
             || self.host(language.host.filter(|_| options.warm && !is_portable())?, language);
         // Only a host that is linked in has to be ready before the program's own build.

@@ -8,11 +8,11 @@ use super::build::Build;
 use super::bundle::Bundle;
 use super::cache::{self, Cache, Key};
 use super::compile::{Compilation, OUT, Tools};
-use super::flags::Checks;
 use super::options::{BuildError, BuildOptions};
 use super::program::Program;
 use super::table::{Language, Syntax};
 use super::template::Template;
+use super::warm_javac::WarmJavac;
 use crate::process::Access;
 
 /// All that went into a program's build. It does not look at the user's files again.
@@ -121,13 +121,23 @@ impl Origin {
         build.finish(bundle, &entry, self.host.clone())
     }
 
+    /// For a Java program with a warm host: a compiler for its brief builds.
+    pub(crate) fn warm_javac(&self) -> Option<WarmJavac> {
+        self.host.clone().filter(|_| self.language.name == "java").map(WarmJavac::new)
+    }
+
     /// For one of many builds that will not be wanted again: it stays out of the cache, and is
     /// gone with its program. Only the variant's source, flags and sanitizers count, and an error
     /// has the compiler's bare messages.
-    pub(crate) fn build_briefly(&self, variant: &Variant) -> Result<Program, BuildError> {
+    pub(crate) fn build_briefly(
+        &self,
+        variant: &Variant,
+        warm_javac: Option<&WarmJavac>,
+    ) -> Result<Program, BuildError> {
         let linked_host = self.host.as_deref().filter(|_| self.language.compile.mentions("host"));
         let (bundle, options) = (self.bundle_of(variant), self.options_of(variant));
-        let (build, cache) = (self.build_with(&options), &Arc::new(Cache::open(None)?));
+        let build = Build { warm_javac, ..self.build_with(&options) };
+        let cache = &Arc::new(Cache::open(None)?);
         let entry =
             cache.get_or_make(&Key::new(), |entry| build.fill(entry, &bundle, linked_host))?;
         Build { cache, ..build }.finish(bundle, &entry, self.host.clone())
@@ -166,7 +176,7 @@ impl Origin {
 
     fn build_with<'a>(&'a self, options: &'a BuildOptions) -> Build<'a> {
         let Self { language, tools, cache, access, .. } = self;
-        Build { language, tools, options, cache, access: access.clone(), checks: Checks::Thorough }
+        Build::new(language, tools, options, cache, access.clone())
     }
 
     fn bundle_of(&self, variant: &Variant) -> Bundle {

@@ -9,9 +9,12 @@ use super::{Grammar, Mutants};
 use crate::language::{BuildError, Program, TERSE_GCC};
 use crate::process::interrupt;
 
-/// What the branches of one switch may add to its source. A Java method holds 64 KiB of bytecode,
-/// which is denser than source; and a larger build would keep the likeliest mutants waiting.
+/// What the branches of one switch may add to its source. A larger build would keep the likeliest
+/// mutants waiting.
 const SWITCH_BYTES: usize = 64 << 10;
+/// A warm `javac` takes time in proportion to the source, so its builds are smaller. They also
+/// stay well within the 64 KiB of bytecode that a method holds.
+const JAVA_SWITCH_BYTES: usize = 24 << 10;
 /// The source around each mutant, as bytecode.
 const BRANCH_BYTES: usize = 16;
 /// Each failed build drops the mutants that it names. A compiler stops after a phase with errors,
@@ -27,9 +30,11 @@ pub(super) enum Group {
 impl Group {
     /// The groups that are likeliest to hold the mend come first.
     pub(super) fn plan(mutants: &Mutants) -> Vec<Self> {
-        if mutants.tree.grammar == Grammar::Python {
-            return vec![Self::Switched((0..mutants.all.len()).collect())];
-        }
+        let most_bytes = match mutants.tree.grammar {
+            Grammar::Python => return vec![Self::Switched((0..mutants.all.len()).collect())],
+            Grammar::Java => JAVA_SWITCH_BYTES,
+            Grammar::C | Grammar::Cpp => SWITCH_BYTES,
+        };
         let (mut groups, mut members, mut bytes) = (Vec::new(), Vec::new(), 0);
         let mut switched = Vec::new();
         for (index, mutant) in mutants.all.iter().enumerate() {
@@ -43,7 +48,7 @@ impl Group {
             |&(index, bytes): &(usize, usize)| mutants.all[index].likelihood / bytes as f32;
         switched.sort_by(|a, b| density(b).total_cmp(&density(a)));
         for (index, added) in switched {
-            if bytes + added > SWITCH_BYTES && !members.is_empty() {
+            if bytes + added > most_bytes && !members.is_empty() {
                 groups.push(Self::Switched(std::mem::take(&mut members)));
                 bytes = 0;
             }

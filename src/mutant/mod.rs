@@ -28,7 +28,7 @@ pub(crate) use queue::{Queue, Ready};
 use switch::Site;
 use syntax::{Grammar, Tree};
 
-use crate::language::{BuildError, Origin, Program, Syntax, Variant};
+use crate::language::{BuildError, Origin, Program, Syntax, Variant, WarmJavac};
 use crate::outcome::LineEdit;
 use crate::run::{Executable, Solution, sharing_the_machine};
 
@@ -93,6 +93,7 @@ pub(crate) struct Mutants {
     solution: Solution,
     program: Program,
     tree: Tree,
+    warm_javac: Option<WarmJavac>,
     /// The likeliest first. No two give the same line.
     pub all: Vec<Mutant>,
 }
@@ -130,7 +131,7 @@ impl Mutants {
         let saved: Vec<_> = origin.main_as_saved().lines().collect();
         all.retain(|mutant| saved.get(mutant.line - 1) == Some(&tree.line(mutant.line)));
         let solution = solution.with_executable(solution.executable.clone());
-        Ok(Self { solution, program: program.clone(), tree, all })
+        Ok(Self { solution, program: program.clone(), tree, warm_javac: origin.warm_javac(), all })
     }
 
     /// Multiplies each likelihood by what is known beyond the source. Zero drops the mutant.
@@ -142,9 +143,13 @@ impl Mutants {
         self.all.sort_by(Mutant::likelier_first);
     }
 
-    /// Whether a build takes so long that it is worth hundreds of runs.
-    pub(crate) fn are_slow_to_build(solution: &Solution) -> bool {
-        solution.executable.program().and_then(grammar_of) == Some(Grammar::Cpp)
+    /// Whether compiling for probes takes so long that it is worth hundreds of runs. Java's go into
+    /// the classes of a cached build, which an edited program does not have.
+    pub(crate) fn are_slow_to_watch(solution: &Solution, is_edited: bool) -> bool {
+        match solution.executable.program().and_then(grammar_of) {
+            Some(Grammar::Java) => is_edited,
+            grammar => grammar == Some(Grammar::Cpp),
+        }
     }
 
     /// Whether all those that can share a build share the same one.
@@ -190,7 +195,7 @@ impl Mutants {
     pub(crate) fn build_sanitized(&self, mutant: &Mutant) -> Result<Solution, BuildError> {
         let main = Some(mutant.edited_source(&self.tree));
         let variant = Variant { main, sanitize: true, ..Variant::default() };
-        let program = sharing_the_machine(|| self.origin().build_briefly(&variant))?;
+        let program = sharing_the_machine(|| self.origin().build_briefly(&variant, None))?;
         let mut solution = self.solution.with_executable(Executable::outside(program));
         solution.is_sanitized = true;
         Ok(solution)
@@ -208,6 +213,6 @@ impl Mutants {
             sanitize: self.solution.is_sanitized,
             ..Variant::default()
         };
-        sharing_the_machine(|| self.origin().build_briefly(&variant))
+        sharing_the_machine(|| self.origin().build_briefly(&variant, self.warm_javac.as_ref()))
     }
 }

@@ -49,3 +49,18 @@ fn needed_name<'t>(node: Node<'t>) -> Option<&'t str> {
     let is_special = node.tree.grammar == Grammar::Python && name.starts_with("__");
     (!is_special && !is_among(name, CALLED_UNSEEN)).then_some(name)
 }
+
+/// The name that a Python module or a Java class gives to literals alone.
+pub(super) fn constant_name(node: Node<'_>) -> Option<Node<'_>> {
+    let (name, value) = match (node.tree.grammar, node.kind()) {
+        (Grammar::Python, "expression_statement") if node.parent() == Some(node.tree.root()) => {
+            let assignment = node.first().filter(|it| it.kind() == "assignment")?;
+            (assignment.get("left")?, assignment.get("right")?)
+        }
+        (Grammar::Java, "variable_declarator") if node.parent()?.kind() == "field_declaration" => {
+            (node.get("name")?, node.get("value")?)
+        }
+        _ => return None,
+    };
+    (name.is(Role::Name) && !value.subtree().any(|part| part.is(Role::Name))).then_some(name)
+}

@@ -37,6 +37,7 @@ for i in range(n):
 print(a)
 print(total)
 print('YES' if best < n else 'NO')
+assert MOD
 ";
 
 #[test]
@@ -166,6 +167,17 @@ fn every_python_mutant_parses_and_changes_one_line() {
 #[test]
 fn code_that_nothing_calls_is_left_alone() {
     assert!(parsed(CPP, Grammar::Cpp).1.iter().all(|mutant| mutant.line != 6));
+}
+
+#[test]
+fn a_constant_that_nothing_uses_is_left_alone() {
+    let lines = |source, grammar| -> HashSet<_> {
+        parsed(source, grammar).1.iter().map(|mutant| mutant.line).collect()
+    };
+    assert_eq!(lines("STEPS = [1, -1]\nINF = 10**9\nprint(INF)\n", Grammar::Python), [2, 3].into());
+    let java = "class Main {\nstatic double EPS = 1e-9;\nstatic long INF = 1000;\n\
+                public static void main(String[] a) { System.out.println(INF); } }";
+    assert_eq!(lines(java, Grammar::Java), [3, 4].into());
 }
 
 #[test]

@@ -30,8 +30,10 @@ const TIME_PER_VALUE: Duration = Duration::from_micros(5);
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 /// A program that has answered nothing after so many waits is asked no more.
 const MOST_FIRST_WAITS: u32 = 10;
-/// Second waits may take one part in so many of the time.
+/// Second waits may waste one part in so many of the time. One that ends in an answer counts as
+/// waste for only a part of its time, so that an accepted solution gets to judge full-size inputs.
 const THOROUGH_SHARE: u32 = 5;
+const ANSWER_DISCOUNT: u32 = 3;
 /// Quick tries of inputs that are held back find out when a time-out was blamed wrongly. They may
 /// waste this much, and one part in so many of the time.
 const FREE_PROBES: Duration = Duration::from_millis(500);
@@ -69,6 +71,11 @@ impl Measures {
     /// All but the values.
     fn shape(&self) -> &[u128] {
         &self.0[1..]
+    }
+
+    /// Between inputs of one length, the sizes decide.
+    fn is_longer_than(&self, other: &Self) -> bool {
+        self.shape() > other.shape()
     }
 
     fn covers(&self, other: &Self) -> bool {
@@ -141,7 +148,7 @@ struct Knowledge {
     thorough_time: Duration,
     probe_time: Duration,
     has_given_up: bool,
-    longest_answered: Option<(u128, String)>,
+    longest_answered: Option<(Measures, String)>,
     shortest_given_up: Option<(Measures, Case)>,
 }
 
@@ -187,8 +194,8 @@ impl Knowledge {
         if let Some(hangs) = self.hangs.get_mut(input.shape()) {
             *hangs -= 1;
         }
-        if self.longest_answered.as_ref().is_none_or(|&(longest, _)| longest < input.length()) {
-            self.longest_answered = Some((input.length(), case.size()));
+        if self.longest_answered.as_ref().is_none_or(|(longest, _)| input.is_longer_than(longest)) {
+            self.longest_answered = Some((input.clone(), case.size()));
         }
     }
 
@@ -239,7 +246,10 @@ impl Reach {
         let mut known = lock(&self.knowledge);
         let has_ended = !is_exhausted(&run);
         match wait {
-            Wait::Thorough if effort == Effort::Quick => known.thorough_time += run.wall,
+            Wait::Thorough if effort == Effort::Quick => {
+                known.thorough_time +=
+                    if has_ended { run.wall / ANSWER_DISCOUNT } else { run.wall };
+            }
             Wait::Probe if !has_ended => known.probe_time += run.wall,
             _ => {}
         }

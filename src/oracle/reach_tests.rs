@@ -69,3 +69,29 @@ fn a_program_that_always_hangs_is_soon_asked_no_more() {
     let (answered, took, _) = ask(|_| Act::Hang);
     assert!(answered.is_empty() && took < Duration::from_secs(25), "{took:?}");
 }
+
+#[test]
+fn an_accepted_solution_judges_most_of_the_inputs_that_take_it_a_while() {
+    let takes_long = |values: &[u64]| values.len() > 35;
+    let (answered, ..) =
+        ask(|values| Act::Slowly(if values.len() > 35 { 200 } else { 10 }, "0".into()));
+    // Of about 375.
+    let long = answered.iter().filter(|values| takes_long(values)).count();
+    assert!(long > 150, "{long}");
+}
+
+#[test]
+fn among_inputs_of_one_length_the_limit_names_the_largest() {
+    let (spec, clock) = (Spec::parse("n | 1 <= n <= 999").unwrap(), Arc::new(TestClock::default()));
+    let program =
+        scripted::executable(
+            &clock,
+            |call| if call.input == "999\n" { Act::Hang } else { print(0) },
+        );
+    let reach = Reach::new(program, Limits::new(Duration::from_secs(3), 1 << 30), &(clock as _));
+    for text in ["2\n", "700\n", "30\n", "999\n"] {
+        let case = Case::parsed(spec.read(text).unwrap(), Origin::Given(String::new()));
+        reach.run(&case, Effort::Quick, true).unwrap();
+    }
+    assert_eq!(reach.limit().unwrap(), "n=700");
+}

@@ -40,7 +40,7 @@ pub(super) fn weigh(mutants: &mut Mutants, mender: &Mender, tests: &QuickTests, 
     let crashing_line = crash.map(|site| site.line as usize);
     // Where all edits run in one slow build, a second build would cost more than any order saves.
     let is_worth_observing =
-        !Mutants::are_slow_to_build(mender.solution) || !mutants.fit_one_build();
+        !Mutants::are_slow_to_watch(mender.solution, false) || !mutants.fit_one_build();
     let spectrum =
         is_worth_observing.then(|| Spectrum::observe(mender.solution, tests, deadline)).flatten();
     mutants.weigh(|mutant| {

@@ -1,7 +1,7 @@
 //! The warm hosts' sources, and building them. `process::Host` describes how they are spoken to.
 
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use std::path::PathBuf;
 
@@ -42,9 +42,11 @@ const JVM: Recipe = Recipe {
         ("Case.java", include_str!("Case.java")),
         ("Classes.java", include_str!("Classes.java")),
         ("ClassFile.java", include_str!("ClassFile.java")),
+        ("Javac.java", include_str!("Javac.java")),
     ],
     command: "{compiler} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData -proc:none \
-              -XDstringConcat=inline -d out Host.java Case.java Classes.java ClassFile.java",
+              -XDstringConcat=inline -d out Host.java Case.java Classes.java ClassFile.java \
+              Javac.java",
     product: "",
 };
 

@@ -11,7 +11,7 @@ use crate::process::{Ending, Limits, MIB, Run, sandbox_available};
 /// The first run in a process proves nothing, and the second only that one reset worked.
 const REPEATS: usize = 3;
 
-fn build(toolbox: &Toolbox, name: &str, source: &str) -> Option<Program> {
+pub(in crate::language) fn build(toolbox: &Toolbox, name: &str, source: &str) -> Option<Program> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), source).unwrap();
     let options = BuildOptions { warm: true, ..BuildOptions::default() };
@@ -24,16 +24,16 @@ fn build(toolbox: &Toolbox, name: &str, source: &str) -> Option<Program> {
     }
 }
 
-fn toolbox() -> Toolbox {
+pub(in crate::language) fn toolbox() -> Toolbox {
     Toolbox::temporary(sandbox_available())
 }
 
-fn run(runner: &mut Runner, input: &str, warm: bool) -> Run {
+pub(in crate::language) fn run(runner: &mut Runner, input: &str, warm: bool) -> Run {
     let limits = Limits::new(Duration::from_secs(20), 512 * MIB);
     runner.run(&Request { warm, ..Request::new(input.as_bytes(), limits) }).unwrap()
 }
 
-fn result(run: &Run) -> (Ending, String) {
+pub(in crate::language) fn result(run: &Run) -> (Ending, String) {
     (run.ending, String::from_utf8_lossy(&run.stdout).into_owned())
 }
 

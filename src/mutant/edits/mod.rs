@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use super::kind::{Kind, Place};
 use super::precedence::{Code, Precedence};
-use super::reachable::reachable;
+use super::reachable::{constant_name, reachable};
 use super::syntax::{Grammar, Node, Role, Tree};
 use super::variables::{Variables, is_among};
 use super::{Clues, Mutant, Purpose};
@@ -45,6 +45,13 @@ pub(super) fn all(tree: &Tree, purpose: Purpose, clues: &Clues) -> Vec<Mutant> {
     for name in nodes.iter().filter(|node| node.is(Role::Name)) {
         lines_of_names.entry(name.text()).or_default().push(name.line());
     }
+    // An edit may put such a constant to use, but none is made of the constant.
+    let is_unused_constant = |node| {
+        let lines = constant_name(node).and_then(|name| lines_of_names.get(name.text()));
+        lines.is_some_and(|lines| lines.len() == 1)
+    };
+    let in_use: Vec<_> =
+        nodes.iter().filter(|node| !node.upwards().any(is_unused_constant)).collect();
     let mut editor = Editor {
         tree,
         grammar: tree.grammar,
@@ -57,7 +64,7 @@ pub(super) fn all(tree: &Tree, purpose: Purpose, clues: &Clues) -> Vec<Mutant> {
         divisors: values::divisors(&nodes),
         mutants: Vec::new(),
     };
-    for &node in &nodes {
+    for &node in in_use {
         let line = tree.line_range(node.line());
         if line.len() <= LONGEST_LINE {
             editor.edit(node);
