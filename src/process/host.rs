@@ -38,6 +38,9 @@ const ROOM_SHARE: u64 = 4;
 const MOST_ROOM: u64 = 128 * MIB;
 
 const STARTUP: Duration = Duration::from_secs(10);
+/// A JVM loads its libraries during the first case, which therefore has at least this long. Were
+/// it cut short, the next host's first case would be too.
+const FIRST_HOSTED_CASE: Duration = Duration::from_millis(300);
 const CASES_PER_MEMORY_CHECK: u64 = 256;
 
 pub(crate) enum Served {
@@ -139,7 +142,11 @@ impl Host {
         served
     }
 
-    fn serve(&mut self, request: &[u8], limits: Limits) -> Option<Served> {
+    fn serve(&mut self, request: &[u8], mut limits: Limits) -> Option<Served> {
+        if self.cases == 0 && self.subject == Subject::HostedCase {
+            let least = Limits::new(FIRST_HOSTED_CASE, limits.memory);
+            (limits.cpu, limits.wall) = (limits.cpu.max(least.cpu), limits.wall.max(least.wall));
+        }
         let mut watch = Watch::start(limits, self.subject);
         self.requests.write_all(request).ok()?;
         let Cell { family, scratch, .. } = &mut self.cell;

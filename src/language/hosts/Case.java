@@ -51,6 +51,7 @@ public final class Case {
     /** Returns whether the JVM is fit for another case. */
     boolean run(Classes classes, String[] args) {
         Throwable thrown = null;
+        Thread.currentThread().setUncaughtExceptionHandler(null);
         try {
             Method main = classes.prepareMain();
             main.invoke(null, (Object) args);
@@ -62,8 +63,7 @@ public final class Case {
             thrown = fromStaticInitializer;
         }
         if (thrown != null && !ended) {
-            System.err.print("Exception in thread \"main\" ");
-            thrown.printStackTrace();
+            handOver(thrown);
         }
         if (thrown instanceof LinkageError) {
             classes.discard();
@@ -72,6 +72,16 @@ public final class Case {
         end(thrown == null ? 0 : 1);
         // Running out of heap or stack can leave the library's own classes half set up.
         return threadsAreGone && !(thrown instanceof VirtualMachineError);
+    }
+
+    /** As the JVM does, to the solution's own handler if it has set one. */
+    private static void handOver(Throwable uncaught) {
+        Thread self = Thread.currentThread();
+        try {
+            self.getUncaughtExceptionHandler().uncaughtException(self, uncaught);
+        } catch (RuntimeException | Error ignored) {
+            // The JVM ignores what a handler throws, and ours ends like this if it exits.
+        }
     }
 
     /** Waits as the JVM does for all threads but daemons, and tells whether none is left. */
@@ -105,6 +115,7 @@ public final class Case {
             return;
         }
         exitCode = code;
+        Thread.setDefaultUncaughtExceptionHandler(null);
         try {
             output.close();
             errors.close();

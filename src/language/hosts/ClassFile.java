@@ -25,8 +25,7 @@ final class ClassFile {
             "java/lang/Runtime.exit", "java/lang/Runtime.halt", "java/lang/Runtime.exec",
             "java/lang/Runtime.addShutdownHook", "java/lang/ProcessBuilder.start",
             "java/lang/System.setProperty", "java/lang/System.setSecurityManager",
-            "java/lang/Thread.setDefaultUncaughtExceptionHandler", "java/util/Locale.setDefault",
-            "java/util/TimeZone.setDefault");
+            "java/util/Locale.setDefault", "java/util/TimeZone.setDefault");
     /** Beginnings of members that reach neither the streams nor the solution's other classes. */
     private static final List<String> SELF_CONTAINED = Arrays.asList(
             "java/util/", "java/math/", "java/lang/Math.", "java/lang/String", "java/lang/Integer.",

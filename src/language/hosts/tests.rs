@@ -143,8 +143,19 @@ fn java_starts_over_or_else_is_loaded_anew() {
     let Some(program) = build(&toolbox(), "Main.java", source) else { return };
     let mut leave = words("dependent enum interface broken");
     leave.push("late 1 2".into());
-    let stay = words("statics bare table lambda exit thrown broken statics");
+    let stay =
+        words("statics bare table lambda exit thrown handled threaded thrown broken statics");
     assert_same_warm_and_cold(&program, &stay, &leave);
+}
+
+#[test]
+fn the_first_case_of_a_jvm_is_not_cut_short_for_loading_classes() {
+    let source =
+        "public class Main { public static void main(String[] a) { System.out.print(1); } }";
+    let Some(program) = build(&toolbox(), "Main.java", source) else { return };
+    let limits = Limits::new(Duration::from_micros(1), 512 * MIB);
+    let run = program.runner().run(&Request { warm: true, ..Request::new(b"", limits) }).unwrap();
+    assert_eq!(result(&run), (Ending::Exited(0), "1".into()));
 }
 
 const JAVASCRIPT_THAT_STAYS: &[&str] = &[
