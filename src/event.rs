@@ -26,3 +26,9 @@ pub trait Observer: Sync {
         self.notice(Event::Progress(activity, None));
     }
 }
+
+pub struct Silent;
+
+impl Observer for Silent {
+    fn notice(&self, _: Event<'_>) {}
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::judge::compare::Difference;
+use crate::language::CrashSite;
 use crate::process::Transcript;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -216,7 +217,7 @@ pub struct LinesRun {
 /// Undefined behaviour that a sanitizer saw, and that changed no answer.
 #[derive(Clone, Debug)]
 pub struct Undefined {
-    pub at: CrashLine,
+    pub at: CrashSite,
     /// None if it is too long to show.
     pub input: Option<String>,
     /// Such as `n=200000`.
@@ -276,7 +277,7 @@ pub struct Counterexample {
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
     pub diagnosis: Vec<NamedFault>,
-    pub crash: Option<CrashLine>,
+    pub crash: Option<CrashSite>,
     /// Sentences such as "Case 2 is answered rightly alone".
     pub hints: Vec<String>,
     /// Sentences such as "fails only while R = 100".
@@ -290,14 +291,6 @@ pub struct NamedFault {
     pub sentence: &'static str,
     pub inputs: usize,
     pub wrong: usize,
-}
-
-#[derive(Clone, Debug)]
-pub struct CrashLine {
-    pub file: String,
-    pub line: u32,
-    pub code: String,
-    pub message: String,
 }
 
 /// One line of a source, from 1, before and after an edit. Nothing is left of a deleted line.

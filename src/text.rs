@@ -80,6 +80,11 @@ pub fn printable_line(text: &str) -> String {
     escape(text, |_| false)
 }
 
+/// A short input within a sentence: `3 / 1 2 3`.
+pub fn on_one_line(text: &str) -> String {
+    Vec::from_iter(text.lines()).join(" / ")
+}
+
 fn escape(text: &str, allowed: fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {

@@ -1,12 +1,10 @@
 //! The one set of inputs that every submission gets, in batches that fit in memory.
 
-use std::sync::Mutex;
-
 use crate::error::{Error, Result};
 use crate::generate::SizeClass;
 use crate::hunt::{FixedOrder, Hunt};
 use crate::oracle::{Effort, Test};
-use crate::parallel::{self, lock};
+use crate::parallel;
 use crate::problem::{Case, Origin};
 use crate::source::Recipe;
 
@@ -93,15 +91,12 @@ fn generated<'a>(
 ) -> Result<Vec<Test>> {
     let (jobs, mut tests, mut bytes) = (hunt.settings.jobs, Vec::new(), 0);
     while bytes < BATCH_BYTES {
-        let chunk: Vec<_> =
-            recipes.take(CHUNK.max(jobs)).map(|one| Mutex::new(Some(one))).collect();
+        let chunk: Vec<_> = recipes.take(CHUNK.max(jobs)).collect();
         if chunk.is_empty() {
             break;
         }
         let mut cases = Vec::new();
-        for case in parallel::map(jobs, &chunk, |recipe| {
-            lock(recipe).take().map_or(Ok(None), |make| make())
-        }) {
+        for case in parallel::map_owned(jobs, chunk, |make| make()) {
             cases.extend(case?.filter(|case| thinning.keeps(case)));
         }
         let answers =

@@ -8,7 +8,7 @@ use super::flags::{BudgetFlags, FindingFlags, InputFlags, JudgeFlags, ReportFlag
 use super::setup::{self, ProblemOperand};
 use super::{Exit, watch};
 use crate::builtin;
-use crate::drafting::Drafting;
+use crate::drafting::{Drafting, UNCONFIRMED};
 use crate::editor::cph;
 use crate::error::{Error, Result};
 use crate::event::Observer;
@@ -170,6 +170,8 @@ fn add_to_cph(outcome: &Outcome, console: &Console) {
     let Some((file, example)) = file.zip(outcome.counterexample.as_ref()) else { return };
     if example.input.len() > cph::LONGEST_INPUT {
         return console.warn("the counterexample is too long for cph's panel, and was not added");
+    } else if outcome.assumed.iter().flatten().any(|doubt| doubt == UNCONFIRMED) {
+        return console.warn("the counterexample may be illegal, and was not added to cph's tests");
     }
     let answer = example.expected.as_deref().filter(|_| example.answers.is_empty());
     match cph::add_test(&file, &example.input, answer.unwrap_or_default()) {

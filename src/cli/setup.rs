@@ -161,7 +161,7 @@ fn build_flags(run: &RunFlags, settings: &Settings) -> Result<BuildFlags> {
         sanitize: run.sanitize,
         strict: run.strict,
         cold: run.cold,
-        among_others: !settings.submissions.is_empty(),
+        among_others: settings.is_batch(),
     })
 }
 

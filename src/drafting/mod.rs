@@ -166,7 +166,8 @@ impl Drafter<'_> {
         let own = std::env::current_exe().and_then(|path| path.metadata()).ok()?;
         let mut key = vec![format!("draft by {} {:?}", own.len(), own.modified().ok()?)];
         for (part, built) in self.problem.validators.iter().zip(&self.validity.validators) {
-            let digest = built.executable.program().and_then(|it| it.origin().map(|_| it.digest()));
+            let digest =
+                built.executable.program().and_then(|it| it.build_inputs().map(|_| it.digest()));
             key.push(digest.map(str::to_owned).or_else(|| tracer::script_text(part))?);
             key.extend([&built.name].into_iter().chain(&built.args).cloned());
         }

@@ -21,10 +21,11 @@ pub(super) fn of(part: &ProgramRef, built: &Validator) -> Result<Option<Box<dyn 
     if let Some(source) = script_text(part) {
         return Ok(Script::parse(&source).ok().map(|script| Box::new(script) as _));
     }
-    let Some(origin) = built.executable.program().and_then(|program| program.origin()) else {
+    let Some(build_inputs) = built.executable.program().and_then(|program| program.build_inputs())
+    else {
         return Ok(None);
     };
-    let executable = match sharing_the_machine(|| testlib::build(origin)) {
+    let executable = match sharing_the_machine(|| testlib::build(build_inputs)) {
         Some(Ok(program)) => Executable::outside(program),
         Some(Err(BuildError::Interrupted)) => return Err(Error::Interrupted),
         Some(Err(error)) => {
@@ -38,5 +39,5 @@ pub(super) fn of(part: &ProgramRef, built: &Validator) -> Result<Option<Box<dyn 
     let run = move |jobs: &[u8]| {
         Ok(executable.run(&Request { args: &args, ..Request::new(jobs, part_limits()) })?.stdout)
     };
-    Ok(Some(Box::new(Testlib { source: origin.main_text().to_owned(), run: Box::new(run) })))
+    Ok(Some(Box::new(Testlib { source: build_inputs.main_text().to_owned(), run: Box::new(run) })))
 }

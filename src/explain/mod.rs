@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::error::Result;
 use crate::language::CrashSite;
 use crate::oracle::Effort;
-use crate::outcome::{CrashLine, Explanation, Verdict};
+use crate::outcome::{Explanation, Verdict};
 use crate::parts::Parts;
 use crate::problem::{Case, Origin};
 use crate::run::{Mode, Solution, died_in_a_thread};
@@ -50,11 +50,9 @@ impl Explainer<'_> {
         let diagnosis = self.named_faults();
         // A wrong answer that a known fault explains is not worth a second build.
         let wants_line = self.failure.verdict == Verdict::RuntimeError || diagnosis.is_empty();
-        let line =
-            |CrashSite { file, line, code, message }| CrashLine { file, line, code, message };
         Explanation {
             diagnosis,
-            crash: wants_line.then(|| self.crash_site()).flatten().map(line),
+            crash: wants_line.then(|| self.crash_site()).flatten(),
             hints: Vec::from_iter(self.case_alone().unwrap_or_default()),
             depends_on: depends_on(),
         }

@@ -33,12 +33,12 @@ impl Hunt<'_> {
         }
         let Finding { solution, failure, .. } = finding;
         // A batch has a submission on each worker.
-        let jobs = if self.settings.submissions.is_empty() { self.settings.jobs } else { 1 };
+        let jobs = if self.settings.is_batch() { 1 } else { self.settings.jobs };
         let is_mendable = can_mend(solution, failure, self.oracle.kind());
         let settings = self.settings.mend.filter(|_| is_mendable && !interrupt::requested());
         let mend = || self.mend(finding, settings?, jobs);
         // Explaining C or C++ is mostly waiting for one build under sanitizers.
-        let waits = solution.executable.program().is_some_and(|program| program.can_sanitize());
+        let waits = solution.can_sanitize();
         outcome.mending = thread::scope(|scope| {
             let beside = (waits && jobs > 1 && settings.is_some()).then(|| scope.spawn(mend));
             self.explain(finding, outcome);

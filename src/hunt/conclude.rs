@@ -10,7 +10,7 @@ use crate::event::Event;
 use crate::oracle::{Answer, Basis, Effort, Oracle, Test};
 use crate::outcome::{Counterexample, OracleKind, Outcome, Undefined, Verdict};
 use crate::problem::{Legality, Origin};
-use crate::process::Ending;
+use crate::process::{Ending, interrupt};
 use crate::run::Solution;
 use crate::text;
 use crate::verdict::Failure;
@@ -88,7 +88,15 @@ impl Hunt<'_> {
         let mut example = counterexample(&failure);
         example.found_on = found.origin.to_string();
         example.shrink_runs = shrinking.runs;
-        let legality = self.parts.legality().of(&found);
+        let legality = match self.parts.legality() {
+            // Shrinking may break a promise that only the generator keeps.
+            own @ Legality::ByValidatorAlone
+                if found.origin.class().is_some() && failure.test.case.text != found.text =>
+            {
+                own
+            }
+            own => own.of(&found),
+        };
         // In the corpus it would be replayed as if it were known to be legal.
         if finish != Finish::AsFound && self.settings.save && legality != Legality::Guessed {
             self.save(solution, &failure, &mut example);
@@ -152,7 +160,11 @@ impl Hunt<'_> {
                     .into(),
             );
         }
-        let has_sources = generated.run > 0 || self.parts.problem.generates_from_spec;
+        let generators = &self.parts.generators;
+        let has_sources = generated.run > 0
+            || self.parts.problem.generates_from_spec
+            || generators.drafted.is_some()
+            || !generators.programs.is_empty();
         if finish == Finish::Hunted
             && has_sources
             && outcome.verdict == Verdict::Passed
@@ -166,6 +178,8 @@ impl Hunt<'_> {
 
     /// Gives the failure the reference's answer that will be shown and saved.
     fn settle_answer(&self, solution: &Solution, failure: &mut Failure) -> Result<()> {
+        let is_unconfirmed =
+            !failure.attempt.verdict.rests_on_an_answer() && !interrupt::requested();
         let Test { case, answer } = &mut failure.test;
         let Some(reference) = &self.parts.reference else {
             return Ok(());
@@ -187,6 +201,9 @@ impl Hunt<'_> {
                 return Err(Error::broken(message, Some(&case.text)));
             }
             *answer = confirmed;
+        } else if answer.is_some() && is_unconfirmed {
+            // It may be a warm run's. A crash stands without an answer, so a doubtful one just goes.
+            failure.test.answer = reference.confirm(&failure.test).unwrap_or_default();
         }
         Ok(())
     }
@@ -240,7 +257,7 @@ impl Hunt<'_> {
 fn warning(outcome: &Outcome, Undefined { at, input, size }: &Undefined) -> String {
     const LONGEST_SHOWN: usize = 80;
     let input = match input.as_deref().filter(|input| input.len() <= LONGEST_SHOWN) {
-        Some(input) => format!("the input `{}`", Vec::from_iter(input.lines()).join(" / ")),
+        Some(input) => format!("the input `{}`", text::on_one_line(input)),
         None => format!("an input with {size}"),
     };
     format!(

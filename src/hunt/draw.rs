@@ -35,15 +35,14 @@ impl<'a> Draw<'a> {
         is_wanted: &(dyn Fn(&Case) -> bool + Sync),
         deadline: Option<Instant>,
     ) -> Vec<Result<Test>> {
-        let recipes: Vec<_> = recipes.into_iter().map(|one| Mutex::new(Some(one))).collect();
         let is_new = |case: &Case| lock(&self.seen).insert(text::hash(&case.text));
-        let test = |recipe: &Mutex<Option<Recipe>>| {
+        let test = |recipe: Recipe| {
             let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            let make = lock(recipe).take().filter(|_| !is_late && !interrupt::requested())?;
+            let make = Some(recipe).filter(|_| !is_late && !interrupt::requested())?;
             let case = make().map(|case| case.filter(|case| is_new(case) && is_wanted(case)));
             Some(case.transpose()?.and_then(|case| self.hunt.oracle().test(case, Effort::Patient)))
         };
-        parallel::map(self.jobs, &recipes, test).into_iter().flatten().collect()
+        parallel::map_owned(self.jobs, recipes, test).into_iter().flatten().collect()
     }
 }
 

@@ -8,18 +8,17 @@ use super::causes::Finding;
 use super::search::Search;
 use super::{Draw, Hunt, Score, Shard};
 use crate::error::Result;
-use crate::event::{Event, Observer};
+use crate::event::{Observer, Silent};
 use crate::explain::mend::{Mender, Trial, Trials};
 use crate::generate::SizeClass;
 use crate::mutant::Mutants;
 use crate::oracle::{Effort, Test};
 use crate::outcome::{Mending, Verdict};
 use crate::problem::Case;
-use crate::process::{Limits, Run};
-use crate::run::{Executable, Mode, Request, Runner, Solution};
+use crate::run::{Mode, Solution, ending_after};
 use crate::schedule::Budget;
 use crate::source::{self, Context, Strategy};
-use crate::{language, parallel, random};
+use crate::{parallel, random};
 
 /// Rounds of quick tests, each of a tiny input, a small one and two near the failure.
 const QUICK_ROUNDS: u64 = 40;
@@ -62,7 +61,7 @@ impl Hunt<'_> {
         jobs: usize,
     ) -> Option<Mending> {
         // A batch shows how many of its files are done.
-        let observer = if self.settings.submissions.is_empty() { self.observer } else { &Silent };
+        let observer = if self.settings.is_batch() { &Silent } else { self.observer };
         let quiet =
             Hunt { setup: super::Setup { observer: &Silent, ..self.setup }, ..self.clone() };
         let trials = &FreshHunts {
@@ -218,57 +217,4 @@ impl Trials for FreshHunts<'_> {
             trial => trial,
         })
     }
-}
-
-/// The same solution, none of whose runs goes on for much longer than `time` from now.
-fn ending_after(solution: &Solution, time: Duration) -> Solution {
-    let runner = Deadlined { inner: solution.executable.clone(), end: Instant::now() + time };
-    solution.with_executable(Executable::new(runner))
-}
-
-struct Deadlined {
-    inner: Executable,
-    end: Instant,
-}
-
-impl Deadlined {
-    fn shortened<'r>(&self, request: &Request<'r>) -> Request<'r> {
-        /// Enough for any short input, so that only a slow run is cut off.
-        const LEAST_TIME: Duration = Duration::from_millis(500);
-        let left = self.end.saturating_duration_since(Instant::now()).max(LEAST_TIME);
-        let limits = Limits {
-            cpu: request.limits.cpu.min(left),
-            wall: request.limits.wall.min(left),
-            ..request.limits
-        };
-        Request { limits, ..*request }
-    }
-}
-
-impl Runner for Deadlined {
-    fn run(&self, request: &Request) -> Result<Run> {
-        self.inner.run(&self.shortened(request))
-    }
-
-    fn run_alone(&self, request: &Request) -> Result<Run> {
-        self.inner.run_alone(&self.shortened(request))
-    }
-
-    fn can_run_warm(&self) -> bool {
-        self.inner.can_run_warm()
-    }
-
-    fn program(&self) -> Option<&language::Program> {
-        self.inner.program()
-    }
-
-    fn rest(&self) {
-        self.inner.rest();
-    }
-}
-
-struct Silent;
-
-impl Observer for Silent {
-    fn notice(&self, _: Event<'_>) {}
 }

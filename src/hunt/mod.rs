@@ -142,7 +142,7 @@ impl<'a> Hunt<'a> {
     /// An input that is stored already keeps its name and answer. One that is no longer valid goes.
     fn put_first(&self, inputs: &[String], tests: &mut Vec<Test>) -> Result<()> {
         for input in inputs.iter().rev() {
-            let origin = Origin::Given("the last counterexample".to_owned());
+            let origin = Origin::LastCounterexample;
             let Ok(case) = self.parts.validity.admit(input, origin)? else { continue };
             let test = match tests.iter().position(|test| test.case.text == case.text) {
                 Some(index) => tests.remove(index),

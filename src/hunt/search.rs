@@ -204,7 +204,7 @@ impl<'a> Loop<'a> {
         };
         let Some((_, error)) = finished.error.take_if(is_of_a_part) else { return };
         if !std::mem::replace(&mut state.has_excused, true) {
-            let input = error.input().unwrap_or_default().lines().collect::<Vec<_>>().join(" / ");
+            let input = text::on_one_line(error.input().unwrap_or_default());
             self.search.observer.warn(&format!(
                 "some inputs of the drafted spec may be illegal, and are left out: on `{input:.200}`, {error}"
             ));

@@ -51,3 +51,9 @@ impl Shard {
         nth.wrapping_mul(self.count).wrapping_add(self.part)
     }
 }
+
+impl Settings {
+    pub fn is_batch(&self) -> bool {
+        !self.submissions.is_empty()
+    }
+}

@@ -55,7 +55,7 @@ impl<'a> Shrinking<'a> {
     pub fn run(&mut self, original: Failure) -> Result<Failure> {
         match self.shrink_and_confirm(&original) {
             Ok(Some(shrunk)) => Ok(shrunk),
-            Ok(None) => self.reconfirmed(original),
+            Ok(None) => Ok(self.reconfirmed(original.clone())?.unwrap_or(original)),
             Err(Error::Interrupted) => Ok(original),
             Err(error) => Err(error),
         }
@@ -105,7 +105,7 @@ impl<'a> Shrinking<'a> {
         }
         log::debug!("the short cuts misled the shrinker, so it starts again without them");
         let again = self.pass(original, solution.limits, Mode::Cold)?;
-        again.map(|again| self.reconfirmed(again)).transpose()
+        again.map_or(Ok(None), |again| self.reconfirmed(again))
     }
 
     /// Warm, unless the failure needs fresh processes to show.
@@ -191,17 +191,18 @@ impl<'a> Shrinking<'a> {
     }
 
     /// A failure that a fresh process has already shown under the true limits: if the input now
-    /// passes, it is flaky, but not if it only fails in another way.
-    fn reconfirmed(&self, failure: Failure) -> Result<Failure> {
+    /// passes, it is flaky, but not if it only fails in another way. None if its answer was wrong.
+    fn reconfirmed(&self, failure: Failure) -> Result<Option<Failure>> {
         if failure.verdict.is_a_limit() || failure.verdict == Verdict::Flaky {
-            return Ok(failure);
+            return Ok(Some(failure));
         }
         match self.hunt.policy().confirm(self.solution, &failure) {
-            Ok(Confirmation { failure: Some(confirmed), .. }) => Ok(confirmed),
+            Ok(Confirmation { failure: Some(confirmed), .. }) => Ok(Some(confirmed)),
+            Ok(Confirmation { is_withdrawn: true, .. }) => Ok(None),
             Ok(Confirmation { has_passed: true, .. }) => {
-                Ok(Failure { verdict: Verdict::Flaky, ..failure })
+                Ok(Some(Failure { verdict: Verdict::Flaky, ..failure }))
             }
-            Ok(_) | Err(Error::Interrupted) => Ok(failure),
+            Ok(_) | Err(Error::Interrupted) => Ok(Some(failure)),
             Err(error) => Err(error),
         }
     }
@@ -307,7 +308,7 @@ impl<'a> Shrinking<'a> {
 
     fn show_progress(&self, best: &Case) {
         let shown = match best.text.len() <= LONGEST_SHOWN_INPUT {
-            true => best.text.lines().collect::<Vec<_>>().join(" / "),
+            true => crate::text::on_one_line(&best.text),
             false => best.size(),
         };
         let (name, runs) = (self.solution.name(), self.runs);

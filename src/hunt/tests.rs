@@ -9,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::search::Search;
 use super::{Score, Shard};
-use crate::event::{Event, Observer};
+use crate::event::Silent;
 use crate::oracle::{Reference, Test};
 use crate::outcome::Verdict;
 use crate::problem::{Case, Label, Origin};
@@ -18,12 +18,6 @@ use crate::run::scripted::{self, Act, Call, TestClock, print};
 use crate::schedule::Budget;
 use crate::source::{Feedback, Profile, Recipe, Scale, Source, Turns};
 use crate::verdict::Policy;
-
-struct Quiet;
-
-impl Observer for Quiet {
-    fn notice(&self, _: Event<'_>) {}
-}
 
 /// Numbers below 1,000 that depend on all that it has heard, and in which order.
 struct Numbers {
@@ -137,7 +131,7 @@ fn hunt(
         stored: &[] as &[Test],
         sources: &[source(Scale::Mixed), source(Scale::Tiny)],
         policy: Policy { oracle: &oracle, clock: &*clock },
-        observer: &Quiet,
+        observer: &Silent,
         budget,
         shard: Shard::WHOLE,
         jobs,

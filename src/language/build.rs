@@ -16,7 +16,7 @@ use super::packaging::links_into;
 use super::program::{Built, LaterBuild, Program};
 use super::table::{Language, Syntax};
 use super::template::Template;
-use super::variant::Origin;
+use super::variant::BuildInputs;
 use super::warm_javac::WarmJavac;
 use super::{hints, hosts, precompiled, testlib};
 use crate::process::{Access, low_stack_limit};
@@ -119,7 +119,7 @@ impl<'a> Build<'a> {
     /// Fails if the source is only a function.
     fn needs_driver(&self, bundle: &Bundle) -> Result<(), BuildError> {
         let explanation = (bundle.units.len() == 1 && self.language.syntax != Syntax::Plain)
-            .then(|| function_only::explain(&bundle.main().mended, self.language.syntax));
+            .then(|| function_only::explain(&bundle.main().adapted, self.language.syntax));
         match explanation.flatten() {
             Some(why) if self.options.trusted => Err(BuildError::Compile(why)),
             Some(why) => Err(BuildError::NotAProgram(why)),
@@ -191,7 +191,7 @@ impl<'a> Build<'a> {
         let object = split.map(|split| split.object.clone());
         flags.extend(object.iter().map(|object| object.display().to_string()));
         readable.extend(host.map(Path::to_owned).into_iter().chain(object));
-        if self.is_c() && bundle.units.iter().any(|unit| flags::uses_threads(&unit.mended)) {
+        if self.is_c() && bundle.units.iter().any(|unit| flags::uses_threads(&unit.adapted)) {
             flags::drop_static(&mut flags);
         }
         let own_stack = self.needs_own_stack().then_some(OWN_STACK);
@@ -203,7 +203,7 @@ impl<'a> Build<'a> {
             .then(|| precompiled::go_library(self.cache, self.tools, self.access.clone()))
             .flatten();
         let mut attempt = |rescue: &Rescue, standard| loop {
-            let units = bundle.units.iter().map(|unit| (&unit.staged, &unit.mended));
+            let units = bundle.units.iter().map(|unit| (&unit.staged, &unit.adapted));
             let files = units.chain(rescue.files.iter().map(|(name, contents)| (name, contents)));
             let compilation = Compilation {
                 head_start: go_library.as_deref().map(|folder| (folder, precompiled::GO_CACHE)),
@@ -259,7 +259,7 @@ impl<'a> Build<'a> {
         readable: &[PathBuf],
     ) -> Option<PathBuf> {
         // Only a program's first header can be a precompiled one.
-        let at = |name| bundle.main().mended.find(name);
+        let at = |name| bundle.main().adapted.find(name);
         let everything = at(precompiled::EVERYTHING.0).filter(|_| self.language.name == "cpp");
         let header = match split {
             Some(split) if everything.is_none() || at(testlib::HEADER) < everything => {
@@ -285,7 +285,7 @@ impl<'a> Build<'a> {
             return Ok(());
         }
         for unit in &bundle.units {
-            cache::store(entry, &unit.staged, unit.mended.as_bytes())?;
+            cache::store(entry, &unit.staged, unit.adapted.as_bytes())?;
         }
         if self.language.syntax == Syntax::JavaScript {
             cache::store(&entry.join(OUT), "prelude.cjs", hosts::NODE_PRELUDE.as_bytes())?;
@@ -343,7 +343,7 @@ impl<'a> Build<'a> {
         if self.is_c() && flags::has_sanitizer(&self.flags()) {
             env.extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
         }
-        if bundle.units.iter().any(|unit| unit.mended.contains(OUTPUT_VARIABLE)) {
+        if bundle.units.iter().any(|unit| unit.adapted.contains(OUTPUT_VARIABLE)) {
             env.push((OUTPUT_VARIABLE.into(), OUTPUT.into()));
         }
         let standard = fs::read_to_string(entry.join(STANDARD)).ok();
@@ -359,7 +359,7 @@ impl<'a> Build<'a> {
             warnings,
             sources: Sources::of(&bundle, Some(entry)),
             with_quick_checks: self.with_quick_checks(&bundle, host.as_deref()),
-            origin: Some(Origin::new(self, &bundle, host.as_deref(), standard)),
+            build_inputs: Some(BuildInputs::new(self, &bundle, host.as_deref(), standard)),
             files: bundle.files,
             links: bundle.beside.iter().flat_map(|folder| links_into(folder)).collect(),
             _cache: Some(Arc::clone(self.cache)),

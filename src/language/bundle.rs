@@ -1,4 +1,4 @@
-//! Our mended copy of a program's source files, laid out for its compiler.
+//! Our adapted copy of a program's source files, laid out for its compiler.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -26,7 +26,7 @@ pub(super) struct Unit {
     /// Its name in messages.
     pub shown: String,
     pub original: String,
-    pub mended: String,
+    pub adapted: String,
     /// Named on the compiler's command line.
     pub is_compiled: bool,
     path: PathBuf,
@@ -91,7 +91,7 @@ impl Bundle {
             staged: format!("{ROOT}/{shown}"),
             shown,
             original: text.into(),
-            mended: text.into(),
+            adapted: text.into(),
             is_compiled: true,
             path: PathBuf::new(),
         };
@@ -139,7 +139,7 @@ impl Bundle {
         bundle.units.sort_by_cached_key(|unit| {
             let stem = unit.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
             let is_main = unit.is_compiled && matches!(stem.as_str(), "main" | "__main__");
-            (!is_main, !sources.contains(&unit.path), !unit.mended.contains("main"))
+            (!is_main, !sources.contains(&unit.path), !unit.adapted.contains("main"))
         });
         if bundle.units.is_empty() {
             return Err(BuildError::NotAProgram("the package replaces all of its files".into()));
@@ -169,7 +169,7 @@ impl Bundle {
     pub(super) fn key(&self) -> Key {
         let outside = self.outside.iter().map(|path| fs::read(path).unwrap_or_default());
         Key::new()
-            .with(self.units.iter().flat_map(|unit| [&unit.staged, &unit.mended]))
+            .with(self.units.iter().flat_map(|unit| [&unit.staged, &unit.adapted]))
             .with(outside)
     }
 
@@ -190,10 +190,10 @@ impl Bundle {
             )));
         }
         let original = text::read_file(path).map_err(unreadable)?;
-        let mended = self.mend(&self.packaging.with_constants(original.clone()), syntax);
+        let adapted = self.adapt(&self.packaging.with_constants(original.clone()), syntax);
         let mut staged = staged;
         if syntax == Syntax::Java {
-            let java = JavaFile::read(&mended);
+            let java = JavaFile::read(&adapted);
             if let Some(class) = &java.public_class {
                 staged = Path::new(&staged)
                     .with_file_name(format!("{class}.java"))
@@ -209,10 +209,10 @@ impl Bundle {
         }
         let shown = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let path = path.into();
-        Ok(self.units.push_mut(Unit { staged, shown, original, mended, is_compiled: false, path }))
+        Ok(self.units.push_mut(Unit { staged, shown, original, adapted, is_compiled: false, path }))
     }
 
-    fn mend(&mut self, original: &str, syntax: Syntax) -> String {
+    fn adapt(&mut self, original: &str, syntax: Syntax) -> String {
         // DOS editors end a file with Ctrl-Z.
         let mut text = original.trim_end_matches('\u{1a}').to_owned();
         if syntax == Syntax::Plain {
@@ -243,9 +243,9 @@ impl Bundle {
             text = windows::portable(&Outline::new(&text, syntax), &mut self.warnings);
             let outline = Outline::new(&text, syntax);
             self.suspicions.extend(windows::console_commands(&outline));
-            if let Some(mended) = windows::int_main(&outline) {
+            if let Some(adapted) = windows::int_main(&outline) {
                 self.warnings.push("declares `void main()`; a judge wants `int main()`".into());
-                return mended;
+                return adapted;
             }
         }
         text
@@ -257,7 +257,7 @@ impl Bundle {
         let mut next = 0;
         while let Some(unit) = self.units.get(next) {
             let (path, staged) = (unit.path.clone(), PathBuf::from(&unit.staged));
-            for wanted in neighbours::wanted(&unit.mended, syntax) {
+            for wanted in neighbours::wanted(&unit.adapted, syntax) {
                 if Path::new(&wanted.name).is_absolute() {
                     let may_read = options.trusted && !options.confined;
                     self.outside.extend(may_read.then(|| wanted.name.into()));
@@ -304,7 +304,7 @@ impl Bundle {
         }
         if syntax == Syntax::C {
             let outlines: Vec<_> =
-                self.units.iter().map(|unit| Outline::new(&unit.mended, syntax)).collect();
+                self.units.iter().map(|unit| Outline::new(&unit.adapted, syntax)).collect();
             self.rescue =
                 windows::stand_ins(&outlines).map(|windows::StandIns { files, flags, warning }| {
                     Rescue { files, flags, warning, sources: Vec::new() }
@@ -315,7 +315,7 @@ impl Bundle {
 
     /// Only a rescue, because `Point` may just as well mean the library's class.
     fn offer_java_classes(&mut self, options: &BuildOptions) -> Result<(), BuildError> {
-        let paths = neighbours::java_classes(&self.main().path, &self.main().mended, options);
+        let paths = neighbours::java_classes(&self.main().path, &self.main().adapted, options);
         let main_class = self.main_class.clone();
         let (mut names, mut sources) = (Vec::new(), Vec::new());
         for path in paths {

@@ -14,6 +14,16 @@ pub(crate) struct CrashSite {
     pub message: String,
 }
 
+impl CrashSite {
+    /// The sanitizers need more stack and memory than the plain build, so under them such a crash
+    /// is no fault of the program.
+    pub fn is_for_want_of_room(&self) -> bool {
+        ["stack-overflow", "out-of-memory", "allocation-size", "bad_alloc"]
+            .iter()
+            .any(|word| self.message.contains(word))
+    }
+}
+
 struct SourceFile {
     staged: String,
     shown: String,

@@ -1,7 +1,7 @@
 //! Detecting, building and running programs in other languages.
 //!
 //! The [`Toolbox`] turns a [`Source`] into a [`Program`]: it detects the language, copies and
-//! mends the source, and compiles it into the cache. A [`Runner`] runs that program on cases.
+//! adapts the source, and compiles it into the cache. A [`Runner`] runs that program on cases.
 
 mod as_saved;
 mod binary;
@@ -41,5 +41,5 @@ pub(crate) use program::Program;
 pub(crate) use runner::{Request, Runner};
 pub(crate) use table::Syntax;
 pub(crate) use toolbox::{Toolbox, Toolchain, user_folder};
-pub(crate) use variant::{Origin, Variant};
+pub(crate) use variant::{BuildInputs, Variant};
 pub(crate) use warm_javac::WarmJavac;

@@ -9,7 +9,7 @@ use super::crash::{CrashSite, Sources};
 use super::runner::Runner;
 use super::table::{Language, Syntax};
 use super::template::Template;
-use super::variant::Origin;
+use super::variant::BuildInputs;
 use crate::process::{Access, Launch, Limits, MIB, Run};
 
 /// The stack outgrows the memory limit by this much, so that endless recursion always meets
@@ -39,7 +39,7 @@ pub(super) struct Built {
     /// For a sanitized program: the same with checks that cost constant time.
     pub with_quick_checks: Option<LaterBuild>,
     /// `None` unless it was built from source.
-    pub origin: Option<Origin>,
+    pub build_inputs: Option<BuildInputs>,
     /// Names in the scratch folder that lead to the caller's files.
     pub links: Vec<(String, PathBuf)>,
     /// A temporary cache must outlive the programs in it.
@@ -109,8 +109,8 @@ impl Program {
     }
 
     /// Makes other builds of the same source.
-    pub(crate) fn origin(&self) -> Option<&Origin> {
-        self.0.origin.as_ref()
+    pub(crate) fn build_inputs(&self) -> Option<&BuildInputs> {
+        self.0.build_inputs.as_ref()
     }
 
     /// The file that a run starts: the program itself, or its interpreter.

@@ -20,7 +20,7 @@ pub(crate) struct ConfigError {
     problem: String,
 }
 
-/// Which rules for reading and mending source apply.
+/// Which rules for reading and adapting source apply.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Syntax {

@@ -35,9 +35,9 @@ pub(super) struct Split {
 
 /// Which unit is testlib, if nothing in the program can change what that header means.
 fn included_plainly(bundle: &Bundle) -> Option<usize> {
-    let is_testlib = |unit: &Unit| unit.shown == HEADER && unit.mended.contains("class random_t");
+    let is_testlib = |unit: &Unit| unit.shown == HEADER && unit.adapted.contains("class random_t");
     let header = bundle.units.iter().position(is_testlib)?;
-    let main = &bundle.main().mended;
+    let main = &bundle.main().adapted;
     let code = Outline::new(main, Syntax::C).code;
     let mut directives =
         pattern!(r"(?m)^[ \t]*#.*").find_iter(&code).map(|line| &main[line.range()]);
@@ -61,9 +61,9 @@ impl Build<'_> {
             return false;
         };
         let link = || {
-            let split = self.split_testlib(&bundle.units[index].mended)?;
+            let split = self.split_testlib(&bundle.units[index].adapted)?;
             let (mut bundle, mut language) = (bundle.clone(), self.language.clone());
-            bundle.units[index].mended.clone_from(&split.declarations);
+            bundle.units[index].adapted.clone_from(&split.declarations);
             language.other_standards.clear();
             if let Some(later) = language.standard.as_mut().filter(|name| name.contains("++2")) {
                 language.other_standards.push(std::mem::replace(later, QUICK_STANDARD.into()));

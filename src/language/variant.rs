@@ -16,7 +16,7 @@ use super::warm_javac::WarmJavac;
 use crate::process::Access;
 
 /// All that went into a program's build. It does not look at the user's files again.
-pub(crate) struct Origin {
+pub(crate) struct BuildInputs {
     language: Language,
     tools: Tools,
     options: BuildOptions,
@@ -44,7 +44,7 @@ pub(crate) struct Variant {
     pub readable: Vec<PathBuf>,
 }
 
-impl Origin {
+impl BuildInputs {
     pub(super) fn new(
         build: &Build<'_>,
         bundle: &Bundle,
@@ -76,7 +76,7 @@ impl Origin {
 
     /// The main file as it is compiled. Its lines are those of the user's file.
     pub(crate) fn main_text(&self) -> &str {
-        &self.bundle.main().mended
+        &self.bundle.main().adapted
     }
 
     /// The main file as the user saved it, decoded.
@@ -183,7 +183,7 @@ impl Origin {
         let mut bundle = self.bundle.clone();
         let main = &mut bundle.units[0];
         if let Some(text) = &variant.main {
-            main.mended.clone_from(text);
+            main.adapted.clone_from(text);
         }
         if let Some(extension) = variant.extension {
             main.staged = Path::new(&main.staged).with_extension(extension).display().to_string();

@@ -71,11 +71,11 @@ mod tests {
         };
         let toolbox = toolbox();
         let Some(program) = build(&toolbox, "Main.java", &source("0")) else { return };
-        let origin = program.origin().unwrap();
-        let Some(javac) = origin.warm_javac() else { return assert!(is_portable()) };
+        let build_inputs = program.build_inputs().unwrap();
+        let Some(javac) = build_inputs.warm_javac() else { return assert!(is_portable()) };
         let output = |value, javac| {
             let variant = Variant { main: Some(source(value)), ..Variant::default() };
-            match origin.build_briefly(&variant, javac) {
+            match build_inputs.build_briefly(&variant, javac) {
                 Ok(program) => result(&run(&mut program.runner(), "", false)).1,
                 Err(BuildError::Compile(messages)) => messages,
                 Err(other) => panic!("{other:?}"),

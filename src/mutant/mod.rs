@@ -28,7 +28,7 @@ pub(crate) use queue::{Queue, Ready};
 use switch::Site;
 use syntax::{Grammar, Tree};
 
-use crate::language::{BuildError, Origin, Program, Syntax, Variant, WarmJavac};
+use crate::language::{BuildError, BuildInputs, Program, Syntax, Variant, WarmJavac};
 use crate::outcome::LineEdit;
 use crate::run::{Executable, Solution, sharing_the_machine};
 
@@ -99,11 +99,11 @@ pub(crate) struct Mutants {
 }
 
 fn grammar_of(program: &Program) -> Option<Grammar> {
-    let origin = program.origin()?;
-    match origin.syntax() {
+    let build_inputs = program.build_inputs()?;
+    match build_inputs.syntax() {
         Syntax::Python => Some(Grammar::Python),
         Syntax::Java => Some(Grammar::Java),
-        Syntax::C if origin.main_path().ends_with(".c") => Some(Grammar::C),
+        Syntax::C if build_inputs.main_path().ends_with(".c") => Some(Grammar::C),
         Syntax::C => Some(Grammar::Cpp),
         _ => None,
     }
@@ -122,16 +122,23 @@ impl Mutants {
     ) -> Result<Self, &'static str> {
         const UNKNOWN: &str = "only Python, C, C++ and Java sources can be edited";
         let program = solution.executable.program().ok_or(UNKNOWN)?;
-        let (origin, grammar) = program.origin().zip(grammar_of(program)).ok_or(UNKNOWN)?;
-        let source = Some(origin.main_text()).filter(|source| source.len() <= LONGEST_SOURCE);
+        let (build_inputs, grammar) =
+            program.build_inputs().zip(grammar_of(program)).ok_or(UNKNOWN)?;
+        let source = Some(build_inputs.main_text()).filter(|source| source.len() <= LONGEST_SOURCE);
         let tree = Tree::parse(source.ok_or("it is longer than 256 KiB")?, grammar);
         let tree = tree.ok_or("its code is nested too deeply")?;
         let mut all = edits::all(&tree, purpose, clues);
         // Our copy differs where it opens `input.txt`, say. An edit there is none of the user's line.
-        let saved: Vec<_> = origin.main_as_saved().lines().collect();
+        let saved: Vec<_> = build_inputs.main_as_saved().lines().collect();
         all.retain(|mutant| saved.get(mutant.line - 1) == Some(&tree.line(mutant.line)));
         let solution = solution.with_executable(solution.executable.clone());
-        Ok(Self { solution, program: program.clone(), tree, warm_javac: origin.warm_javac(), all })
+        Ok(Self {
+            solution,
+            program: program.clone(),
+            tree,
+            warm_javac: build_inputs.warm_javac(),
+            all,
+        })
     }
 
     /// Multiplies each likelihood by what is known beyond the source. Zero drops the mutant.
@@ -169,11 +176,11 @@ impl Mutants {
 
     /// The main file, as the user names it.
     pub(crate) fn file(&self) -> &str {
-        self.origin().main_name()
+        self.build_inputs().main_name()
     }
 
-    fn origin(&self) -> &Origin {
-        self.program.origin().expect("only a program with a source has mutants")
+    fn build_inputs(&self) -> &BuildInputs {
+        self.program.build_inputs().expect("only a program with a source has mutants")
     }
 
     /// A line as it was saved, counted from 1.
@@ -195,7 +202,7 @@ impl Mutants {
     pub(crate) fn build_sanitized(&self, mutant: &Mutant) -> Result<Solution, BuildError> {
         let main = Some(mutant.edited_source(&self.tree));
         let variant = Variant { main, sanitize: true, ..Variant::default() };
-        let program = sharing_the_machine(|| self.origin().build_briefly(&variant, None))?;
+        let program = sharing_the_machine(|| self.build_inputs().build_briefly(&variant, None))?;
         let mut solution = self.solution.with_executable(Executable::outside(program));
         solution.is_sanitized = true;
         Ok(solution)
@@ -213,6 +220,8 @@ impl Mutants {
             sanitize: self.solution.is_sanitized,
             ..Variant::default()
         };
-        sharing_the_machine(|| self.origin().build_briefly(&variant, self.warm_javac.as_ref()))
+        sharing_the_machine(|| {
+            self.build_inputs().build_briefly(&variant, self.warm_javac.as_ref())
+        })
     }
 }

@@ -25,7 +25,9 @@ pub(crate) struct Literals {
 impl Literals {
     /// Adds those of a program in any language, if it was built from source.
     pub(crate) fn add(&mut self, program: &Program) {
-        if let Some((code, strings)) = program.origin().map(|origin| origin.code_and_strings()) {
+        if let Some((code, strings)) =
+            program.build_inputs().map(|build_inputs| build_inputs.code_and_strings())
+        {
             self.add_source(&code, &strings);
         }
     }

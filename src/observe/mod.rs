@@ -47,14 +47,14 @@ pub(crate) struct Observed {
 
 impl Observed {
     pub(crate) fn build(program: &Program) -> Result<Self, Unobservable> {
-        let origin = program.origin().ok_or(Unobservable::Language)?;
-        let ((program, blocks), steps_per_millisecond) = match origin.syntax() {
-            Syntax::C => (native::build(origin)?, native::STEPS_PER_MILLISECOND),
-            Syntax::Java => (java::build(origin)?, java::STEPS_PER_MILLISECOND),
-            Syntax::Python => (python::build(origin)?, python::STEPS_PER_MILLISECOND),
+        let build_inputs = program.build_inputs().ok_or(Unobservable::Language)?;
+        let ((program, blocks), steps_per_millisecond) = match build_inputs.syntax() {
+            Syntax::C => (native::build(build_inputs)?, native::STEPS_PER_MILLISECOND),
+            Syntax::Java => (java::build(build_inputs)?, java::STEPS_PER_MILLISECOND),
+            Syntax::Python => (python::build(build_inputs)?, python::STEPS_PER_MILLISECOND),
             _ => return Err(Unobservable::Language),
         };
-        let lines = Arc::new(Lines::new(blocks, &origin.code_and_strings().0));
+        let lines = Arc::new(Lines::new(blocks, &build_inputs.code_and_strings().0));
         Ok(Self { program, lines, steps_per_millisecond })
     }
 
@@ -68,15 +68,15 @@ impl Observed {
         self.steps_per_millisecond.saturating_mul(milliseconds)
     }
 
-    pub(crate) fn observer(&self) -> Observer {
-        Observer(self.program.runner())
+    pub(crate) fn runner(&self) -> ProbedRunner {
+        ProbedRunner(self.program.runner())
     }
 }
 
 /// Runs an observed program on input after input, for one thread.
-pub(crate) struct Observer(Runner);
+pub(crate) struct ProbedRunner(Runner);
 
-impl Observer {
+impl ProbedRunner {
     /// The run is cut short after `most_steps`. One that was killed leaves no observation.
     pub(crate) fn run(
         &mut self,

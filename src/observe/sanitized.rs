@@ -14,7 +14,9 @@ const FLAGS: [&str; 6] = [
 ];
 
 pub(crate) fn sanitized(program: &Program) -> Result<Program, Unobservable> {
-    let origin = program.origin().filter(|_| program.can_sanitize());
+    let build_inputs = program.build_inputs().filter(|_| program.can_sanitize());
     let flags = FLAGS.map(String::from).into();
-    Ok(origin.ok_or(Unobservable::Language)?.build(&Variant { flags, ..Variant::default() })?)
+    Ok(build_inputs
+        .ok_or(Unobservable::Language)?
+        .build(&Variant { flags, ..Variant::default() })?)
 }

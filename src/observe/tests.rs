@@ -26,10 +26,10 @@ fn observed(file: &str, warm: bool) -> Option<Observed> {
 
 fn check(file: &str, warm: bool) {
     let Some(observed) = observed(file, warm) else { return };
-    let mut observer = observed.observer();
+    let mut runner = observed.runner();
     let mut watch = |input: &str| {
         let limits = Limits::new(Duration::from_secs(20), 512 * MIB);
-        let (run, seen) = observer.run(input.as_bytes(), limits, 1_000_000).unwrap();
+        let (run, seen) = runner.run(input.as_bytes(), limits, 1_000_000).unwrap();
         assert_eq!(run.warm, warm);
         let seen = seen.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&run.stderr)));
         (run, seen)

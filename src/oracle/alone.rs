@@ -86,7 +86,9 @@ impl Oracle for Alone {
         }
         let report =
             solution.sanitizer_report(&test.case.text, solution.hurried(limits.cpu / 4), mode)?;
-        let report = report.filter(|report| solution.crash_site(report).is_some());
+        let report = report.filter(|report| {
+            solution.crash_site(report).is_some_and(|site| !site.is_for_want_of_room())
+        });
         Ok(match report {
             Some(report) => Run { ending: report.ending, stderr: report.stderr, ..run },
             None => run,

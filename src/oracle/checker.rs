@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
 use crate::judge::Convention;
@@ -10,6 +11,7 @@ use crate::run::{Executable, Request, describe_ending, last_words, part_limits};
 
 const ICPC_ACCEPTED: i32 = 42;
 const ICPC_REJECTED: i32 = 43;
+pub(super) const ICPC_MESSAGE: &str = "feedback/judgemessage.txt";
 const TESTLIB_POINTS: i32 = 7;
 
 /// What the exit code of a checker or an interactor means.
@@ -40,18 +42,26 @@ pub(super) fn accepting_code(convention: Convention) -> i32 {
     }
 }
 
+/// An uncaught exception gives the exit code 1, which to testlib means a wrong answer.
+pub(super) fn has_thrown(stderr: &str) -> bool {
+    ["Traceback (most recent call last)", "Exception in thread \"main\""]
+        .iter()
+        .any(|sign| stderr.contains(sign))
+}
+
 pub struct Checker {
     executable: Executable,
     args: Vec<String>,
     convention: OnceLock<Convention>,
     trims_outputs: bool,
+    has_accepted: AtomicBool,
 }
 
 impl Checker {
     /// Without a `convention`, the checker's answer to a right output tells which it follows.
     pub fn new(executable: Executable, args: Vec<String>, convention: Option<Convention>) -> Self {
         let convention = convention.map(OnceLock::from).unwrap_or_default();
-        Self { executable, args, convention, trims_outputs: false }
+        Self { executable, args, convention, trims_outputs: false, has_accepted: false.into() }
     }
 
     /// testcase.ac takes the blanks off the ends of lines, and its checkers count on that.
@@ -69,15 +79,26 @@ impl Checker {
 
     /// The checker's objection to `output`, if it has one.
     pub fn objection(&self, input: &str, answer: &[u8], output: &[u8]) -> Result<Option<String>> {
-        let convention = self.convention(input, answer)?;
+        // A checker that judges alone gets no answer, and may crash on that in either convention.
+        let convention = self.convention(input, if answer.is_empty() { output } else { answer })?;
         let run = self.call(convention, input, answer, output)?;
+        // Many checkers throw on a malformed output. With a jury's answer `must_accept` tells
+        // them from one that throws on everything; with none, only an earlier acceptance does.
+        let may_be_broken = || {
+            (answer.is_empty() || answer == output)
+                && !self.has_accepted.load(Ordering::Relaxed)
+                && has_thrown(&String::from_utf8_lossy(&run.stderr))
+        };
         match Ruling::of(convention, run.ending) {
-            Ruling::Accepted => Ok(None),
-            Ruling::Rejected => Ok(Some(last_words(&run))),
+            Ruling::Accepted => {
+                self.has_accepted.store(true, Ordering::Relaxed);
+                Ok(None)
+            }
+            Ruling::Rejected if !may_be_broken() => Ok(Some(last_words(&run))),
             Ruling::Points => Err(Error::usage(
                 "the checker gives points, and scoring problems are not supported",
             )),
-            Ruling::Failed => {
+            Ruling::Rejected | Ruling::Failed => {
                 let message = format!("the checker failed: {}", describe_ending(&run));
                 Err(Error::broken(message, Some(input)))
             }
@@ -119,6 +140,6 @@ impl Checker {
         let warm = style == Convention::Testlib;
         let request =
             Request { args: &args, files: &files, warm, ..Request::new(stdin, part_limits()) };
-        self.executable.run_with_log(&request, "feedback/judgemessage.txt")
+        self.executable.run_with_log(&request, ICPC_MESSAGE)
     }
 }

@@ -3,8 +3,8 @@
 //! A checker that does need one would accept any output that it is also given as the answer. So
 //! only what it accepts beside an empty answer counts as right.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::matcher::rejected;
 use super::{Judgement, Matcher, Means, Oracle, Test};
@@ -17,12 +17,18 @@ use crate::run::Solution;
 pub struct CheckerAlone {
     matcher: Arc<Matcher>,
     wants_answers: AtomicBool,
+    /// How it first failed on an output that was also its answer.
+    breakdown: OnceLock<String>,
 }
 
 impl CheckerAlone {
     /// None without a checker, or with one that the samples show to need the jury's answers.
     pub fn new(means: &Means) -> Result<Option<Self>> {
-        let oracle = Self { matcher: Arc::clone(means.matcher), wants_answers: false.into() };
+        let oracle = Self {
+            matcher: Arc::clone(means.matcher),
+            wants_answers: false.into(),
+            breakdown: OnceLock::new(),
+        };
         let mut is_of_use = means.matcher.checker.is_some();
         for sample in means.samples {
             if is_of_use && let Some(answer) = sample.official_answer() {
@@ -39,7 +45,12 @@ impl CheckerAlone {
         };
         match checker.objection(&case.text, answer, output) {
             Ok(objection) => Ok(objection.map_or(Judgement::Right, rejected)),
-            Err(Error::Broken { .. }) => Ok(Judgement::Unknown),
+            Err(error @ Error::Broken { .. }) => {
+                if !answer.is_empty() {
+                    self.breakdown.get_or_init(|| error.to_string());
+                }
+                Ok(Judgement::Unknown)
+            }
             Err(error) => Err(error),
         }
     }
@@ -73,6 +84,7 @@ impl Oracle for CheckerAlone {
     fn doubts(&self) -> Vec<String> {
         const DOUBT: &str = "the checker could not judge some outputs without a jury's answer; \
                              give a program that finds one with --reference";
-        Vec::from_iter(self.wants_answers.load(Ordering::Relaxed).then(|| DOUBT.to_owned()))
+        let wish = || self.wants_answers.load(Ordering::Relaxed).then(|| DOUBT.to_owned());
+        Vec::from_iter(self.breakdown.get().cloned().or_else(wish))
     }
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::checker::{Ruling, accepting_code};
+use super::checker::{ICPC_MESSAGE, Ruling, accepting_code, has_thrown};
 use super::{Answer, Basis, Effort, Judgement, Matcher, Oracle, Test, deadlock};
 use crate::error::{Error, Result};
 use crate::judge::Convention;
@@ -18,8 +18,6 @@ use crate::problem::layout::AnswerFiles;
 use crate::process::{Close, Dialogue, Ending, Limits, Run};
 use crate::run::{Executable, Mode, Partner, Request, Solution, describe_ending, part_limits};
 use crate::text;
-
-const ICPC_MESSAGE: &str = "feedback/judgemessage.txt";
 
 pub struct Interactor {
     executable: Executable,
@@ -132,10 +130,7 @@ impl Interactor {
             return Ok(None);
         };
         let stderr = text::decode(&interactor.stderr);
-        // An uncaught exception gives the exit code 1, which to testlib means a wrong answer.
-        let has_thrown = ["Traceback (most recent call last)", "Exception in thread \"main\""]
-            .iter()
-            .any(|sign| stderr.contains(sign));
+        let has_thrown = has_thrown(&stderr);
         let met_the_end = ["EOFError", "NoSuchElementException"].iter().any(|e| stderr.contains(e));
         match Ruling::of(self.convention, interactor.ending) {
             Ruling::Accepted => Ok(None),
@@ -297,7 +292,7 @@ impl Oracle for Interactor {
             format!(
                 "some new inputs were not judged, since the reference fails on them too; either \
                  it is wrong or the validators allow too much. The shortest is `{:.200}`",
-                input.lines().collect::<Vec<_>>().join(" / ")
+                text::on_one_line(&input)
             )
         });
         let flagged = [

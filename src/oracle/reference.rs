@@ -119,7 +119,7 @@ impl Reference {
             let case = reach.hang(HANG).ok()??;
             self.hang.get_or_init(|| case);
         }
-        let input = self.hang.get()?.text.lines().collect::<Vec<_>>().join(" / ");
+        let input = crate::text::on_one_line(&self.hang.get()?.text);
         Some(format!(
             "the reference hangs on some small inputs, which were not compared; the smallest is \
              `{input}` (a slash is a line break)"

@@ -156,7 +156,7 @@ impl Oracle for Majority {
         let hash = text::hash(&test.case.text);
         let is_it = |(voter, input, run): &(usize, u64, Run)| {
             let fits =
-                mode != Mode::Alone && run.warm == (mode == Mode::Warm) && run.cpu < limits.cpu;
+                mode != Mode::Exclusive && run.warm == (mode == Mode::Warm) && run.cpu < limits.cpu;
             *input == hash && fits && self.voters[*voter].reach.executable.is(&solution.executable)
         };
         let kept = {

@@ -40,6 +40,8 @@ pub enum Origin {
     Generated(Label, u64),
     /// A file that the user named, or a step of shrinking.
     Given(String),
+    /// What the hunt before this one found, and did not save.
+    LastCounterexample,
 }
 
 /// How reports speak of a source of inputs.
@@ -56,6 +58,7 @@ impl Legality {
     pub fn of(self, case: &Case) -> Self {
         match case.origin {
             Origin::Generated(label, _) if label != Label::OF_A_GENERATOR => self,
+            Origin::LastCounterexample => self,
             _ => Self::Sure,
         }
     }
@@ -122,6 +125,19 @@ impl fmt::Display for Origin {
             Self::Corpus(id) => write!(f, "corpus {id}"),
             Self::Generated(label, index) => write!(f, "{} {index}", label.name),
             Self::Given(name) => f.write_str(name),
+            Self::LastCounterexample => f.write_str("the last counterexample"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_guessed_input_stays_a_guess_in_the_next_hunt() {
+        let of = |origin| Legality::Guessed.of(&Case::unparsed("1\n".into(), origin));
+        assert_eq!(of(Origin::LastCounterexample), Legality::Guessed);
+        assert_eq!(of(Origin::Sample("1".into())), Legality::Sure);
     }
 }

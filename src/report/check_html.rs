@@ -179,7 +179,8 @@ fn case(case: &Counterexample) -> Case {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::outcome::{CrashLine, Explanation};
+    use crate::language::CrashSite;
+    use crate::outcome::Explanation;
 
     fn failing(verdict: Verdict, cases: &[&str]) -> Outcome {
         Outcome {
@@ -225,7 +226,7 @@ mod tests {
                 ..Counterexample::default()
             }),
             explanation: Explanation {
-                crash: Some(CrashLine { file: text(), line: 1, code: text(), message: text() }),
+                crash: Some(CrashSite { file: text(), line: 1, code: text(), message: text() }),
                 depends_on: vec![text()],
                 ..Explanation::default()
             },

@@ -1,6 +1,7 @@
 //! Building a program, and running it on one input.
 
 mod build;
+mod deadlined;
 mod executable;
 mod in_process;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use crate::text;
 
 pub(crate) use crate::language::Request;
 pub use build::{BuildFlags, Builder};
+pub use deadlined::ending_after;
 pub use executable::{Executable, Partner, Runner, sharing_the_machine};
 pub use in_process::{built_in_solver, fault};
 pub use solution::{Mode, Solution};

@@ -29,7 +29,7 @@ pub enum Mode {
     /// In a fresh process.
     Cold,
     /// In a fresh process, with nothing else running.
-    Alone,
+    Exclusive,
 }
 
 pub struct Solution {
@@ -154,7 +154,7 @@ impl Solution {
         let start = |executable: &Executable, limits| {
             let request = Request { warm, ..Request::new(input.as_bytes(), limits) };
             match mode {
-                Mode::Alone => executable.run_alone(&request),
+                Mode::Exclusive => executable.run_alone(&request),
                 _ => executable.run(&request),
             }
         };
@@ -163,7 +163,7 @@ impl Solution {
 
     /// One dialogue with an interactor, always in a fresh process.
     pub fn converse(&self, partner: &Partner, limits: Limits, mode: Mode) -> Result<Run> {
-        self.run_by(|own, limits| own.converse(partner, limits, mode == Mode::Alone), limits)
+        self.run_by(|own, limits| own.converse(partner, limits, mode == Mode::Exclusive), limits)
     }
 
     /// Under sanitizers time and memory say nothing about the solution, so there the plain build

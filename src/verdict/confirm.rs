@@ -18,6 +18,8 @@ pub struct Confirmation {
     /// None if no failure was of the same kind; flaky if the input also passed.
     pub failure: Option<Failure>,
     pub has_passed: bool,
+    /// The oracle took back the answer that the failure rested on, so a pass means no more than that.
+    pub is_withdrawn: bool,
 }
 
 impl Policy<'_> {
@@ -33,7 +35,10 @@ impl Policy<'_> {
             || solution.is_warm()
                 && !kind.is_a_limit()
                 && self.repeat_until(solution, &test, Mode::Warm, BRIEFLY, is_other)?.is_some();
-        self.look_for(solution, test, failure, if wavers { AT_LENGTH } else { BRIEFLY })
+        let [earlier, now] = [&failure.test, &test].map(|one| Some(&one.answer.as_ref()?.bytes));
+        let is_withdrawn = earlier != now;
+        let seen = self.look_for(solution, test, failure, if wavers { AT_LENGTH } else { BRIEFLY });
+        Ok(Confirmation { is_withdrawn, ..seen? })
     }
 
     /// Whether a failure like this one comes on every run of another test.
@@ -55,7 +60,7 @@ impl Policy<'_> {
         repeats: Repeats,
     ) -> Result<Confirmation> {
         let kind = like.attempt.verdict;
-        let mode = if kind == Verdict::TimeLimit { Mode::Alone } else { Mode::Cold };
+        let mode = if kind == Verdict::TimeLimit { Mode::Exclusive } else { Mode::Cold };
         let (mut shown, mut has_passed) = (None, false);
         self.repeat_until(solution, &test, mode, repeats, |attempt| {
             has_passed |= !attempt.has_failed();
@@ -68,6 +73,7 @@ impl Policy<'_> {
         Ok(Confirmation {
             failure: shown.map(|attempt| Failure { verdict, test, attempt }),
             has_passed,
+            is_withdrawn: false,
         })
     }
 }

@@ -106,7 +106,7 @@ impl Policy<'_> {
                 solution,
                 test,
                 overtime(solution, &test.case, &warm.run, hurried),
-                Mode::Alone,
+                Mode::Exclusive,
             )?,
             false => self.attempt(solution, test, solution.limits, Mode::Cold)?,
         };
@@ -153,7 +153,8 @@ impl Policy<'_> {
         let varies = warm.verdict != Verdict::TimeLimit
             && !self.attempt(solution, test, solution.limits, Mode::Warm)?.has_failed();
         let look = if varies { LONG_LOOK } else { SECOND_LOOK };
-        let found = self.repeat_until(solution, test, Mode::Alone, look, Attempt::has_failed)?;
+        let found =
+            self.repeat_until(solution, test, Mode::Exclusive, look, Attempt::has_failed)?;
         if varies && found.is_none() {
             solution.note(format!(
                 "it got {} once on {}, in a warm run, but never in a fresh process",
@@ -175,19 +176,27 @@ impl Policy<'_> {
         let again = match timed_out {
             true => {
                 let limits = overtime(solution, &test.case, &cold.run, solution.limits);
-                self.attempt(solution, test, limits, Mode::Alone)?
+                self.attempt(solution, test, limits, Mode::Exclusive)?
             }
             false => self.attempt(solution, test, solution.limits, Mode::Cold)?,
         };
         if again.has_failed() {
-            return self.stand(solution, Failure::new(test.clone(), again));
+            // One time-out beside other runs proves nothing.
+            let is_stray = !timed_out && again.verdict == Verdict::TimeLimit;
+            let shown = if is_stray { cold } else { again };
+            return self.stand(solution, Failure::new(test.clone(), shown));
         } else if !timed_out {
             return self.stand(solution, Failure::flaky(test.clone(), cold));
         }
         log::debug!("{}: a time-out on {} did not repeat", solution.name(), test.case.origin);
         if again.run.wall * FAR_QUICKER < solution.limits.cpu
-            && let Some(once_more) =
-                self.repeat_until(solution, test, Mode::Alone, SECOND_LOOK, Attempt::has_failed)?
+            && let Some(once_more) = self.repeat_until(
+                solution,
+                test,
+                Mode::Exclusive,
+                SECOND_LOOK,
+                Attempt::has_failed,
+            )?
         {
             return self.stand(solution, Failure::flaky(test.clone(), once_more));
         }

@@ -112,7 +112,7 @@ impl Failure {
             Verdict::OutputLimit => {
                 format!("it wrote more than the limit of {} MB", limits.output >> 20)
             }
-            Verdict::RuntimeError => run.ending.to_string(),
+            Verdict::RuntimeError if run.ending != Ending::Exited(0) => run.ending.to_string(),
             _ => String::new(),
         };
         let said = [how.as_str(), &self.attempt.objection];

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::oracle::{Judgement, Oracle, Test};
 use crate::outcome::Verdict;
 use crate::process::{Ending, Limits, Run};
-use crate::run::{Mode, Solution};
+use crate::run::{Mode, Solution, died_in_a_thread};
 
 pub use confirm::Confirmation;
 pub use decide::{Decision, Haste};
@@ -65,6 +65,8 @@ impl Policy<'_> {
     fn assess(&self, solution: &Solution, test: &Test, run: Run) -> Result<Attempt> {
         let bare = |verdict| (verdict, String::new());
         let ended = |verdict| (verdict, self.oracle.remark(solution, &run));
+        // A judge accepts a right output, even if a thread dies after it.
+        let is_silent = run.stdout.trim_ascii().is_empty();
         let (verdict, objection) = match run.ending {
             Ending::MemoryLimit => ended(Verdict::MemoryLimit),
             Ending::OutputLimit => ended(Verdict::OutputLimit),
@@ -72,6 +74,9 @@ impl Policy<'_> {
             _ if solution.overran(&run) => ended(Verdict::TimeLimit),
             Ending::Exited(0) => match self.oracle.judge(solution, test, &run)? {
                 Judgement::Right => bare(Verdict::Passed),
+                Judgement::Unknown if is_silent && died_in_a_thread(&run) => {
+                    (Verdict::RuntimeError, "a thread died before anything was printed".to_owned())
+                }
                 Judgement::Unknown => bare(Verdict::Unchecked),
                 Judgement::Wrong(verdict, objection) => (verdict, objection),
             },

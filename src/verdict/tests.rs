@@ -83,3 +83,30 @@ fn crashes_by_different_signals_are_different_failures() {
     assert_eq!(signature("ab"), signature("cd"));
     assert_ne!(signature("ab"), signature("abc"));
 }
+
+#[test]
+fn a_time_out_on_the_repeat_does_not_replace_a_wrong_answer() {
+    let script = |call: Call| match call.count {
+        0 => Act::Signal(11),
+        2 => Act::Hang,
+        _ => print(2),
+    };
+    assert_eq!(verdict(script), Some(Verdict::WrongAnswer));
+}
+
+#[test]
+fn a_pass_after_the_answer_was_taken_back_is_told_from_a_flaky_one() {
+    let clock = Arc::new(TestClock::default());
+    let program = scripted::executable(&clock, |call| print(1 + u64::from(call.warm)));
+    let second = Duration::from_secs(1);
+    let reference =
+        Reference::outside("reference", program, second, &Arc::default(), &(clock.clone() as _));
+    let policy = Policy { oracle: &reference, clock: &*clock };
+    let solution = scripted::solution(&clock, "mine", |_| print(1));
+    let case = Case::unparsed("1\n".into(), Origin::Given("one".into()));
+    let test = policy.oracle.test(case, Effort::Quick).unwrap();
+    let attempt = policy.attempt(&solution, &test, solution.limits, Mode::Cold).unwrap();
+    assert_eq!(attempt.verdict, Verdict::WrongAnswer);
+    let seen = policy.confirm(&solution, &Failure::new(test, attempt)).unwrap();
+    assert!(seen.failure.is_none() && seen.is_withdrawn);
+}

@@ -22,7 +22,7 @@ fn a_reference_that_fails_the_samples_of_oj_is_broken_and_no_solution_is_blamed(
 
 const WRONG_FROM_7: &str = "n = int(input())\nprint(2 * n + (n >= 7))\n";
 const SEARCH: &str = "--cases 200 --seed 1 --no-explain";
-const CPH_FILE: &str = ".cph/.mine.py_0123456789abcdef0123456789abcdef.prob";
+pub const CPH_FILE: &str = ".cph/.mine.py_0123456789abcdef0123456789abcdef.prob";
 
 fn cph_problem(answer: &str) -> String {
     let tests = [

@@ -99,6 +99,55 @@ fn a_checker_judges_alone_unless_it_needs_the_jurys_answer() {
 }
 
 #[test]
+fn a_checker_that_throws_on_an_empty_answer_or_on_everything_blames_no_solution() {
+    if installed(&["python3"]) {
+        let here = Workspace::new();
+        let icpc =
+            "import sys\nint(open(sys.argv[2]).read())\nsys.exit(42 if int(input()) % 2 else 43)";
+        here.write("input.spec", "n | 2 <= n <= 99")
+            .write("icpc.py", icpc)
+            .write("misspelt.py", "exit(acceptd)")
+            .write("odd.py", "print(1)")
+            .write("even.py", "print(2)");
+        let hunt = |rest| here.run(&format!("hunt . {rest} --cases 9 --no-save --no-explain"));
+        hunt("odd.py --checker icpc.py").exits(0).says("without a jury's answer");
+        hunt("even.py --checker icpc.py").exits(1).says("wrong-answer");
+        hunt("odd.py --checker misspelt.py").exits(0).says("unchecked").says("acceptd");
+    }
+}
+
+#[test]
+fn alone_a_death_in_a_thread_is_a_crash_if_nothing_was_printed() {
+    if installed(&["python3"]) {
+        let here = Workspace::new();
+        here.write("input.spec", "n | 1 <= n <= 9");
+        let ways = [("print(9 // (n - 7))", "runtime-error"), ("print(n); input()", "unchecked")];
+        for (body, verdict) in ways {
+            let main = format!("def main():\n  n = int(input())\n  {body}\n");
+            here.write(
+                "mine.py",
+                format!("import threading\n{main}threading.Thread(target=main).start()"),
+            );
+            let result = here.result("hunt . mine.py --cases 40 --seed 1 --no-save --no-explain");
+            assert_eq!(result["verdict"], verdict, "{result:#}");
+        }
+    }
+}
+
+#[test]
+fn alone_a_stack_that_only_the_sanitizers_overflow_is_no_fault() {
+    if installed(&["gcc"]) {
+        let here = Workspace::new();
+        let source = "#include <stdio.h>\nint down(int n) {\n  volatile char room[4096];\n  \
+            room[0] = 1;\n  return n ? down(n - 1) + room[0] : 0;\n}\nint main(void) {\n\
+            #ifdef __SANITIZE_ADDRESS__\n  down(1 << 30);\n#endif\n  printf(\"%d\\n\", down(9));\n}";
+        here.write("input.spec", "n | 1 <= n <= 2").write("mine.c", source);
+        let result = here.result("hunt . mine.c --cases 2 --seed 1 --memory-limit 32");
+        assert_eq!(result["verdict"], "unchecked", "{result:#}");
+    }
+}
+
+#[test]
 fn a_program_alone_is_unchecked_until_it_contradicts_itself() {
     if !installed(&["python3"]) {
         return;

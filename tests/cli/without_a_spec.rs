@@ -115,6 +115,13 @@ fn a_failure_on_an_input_guessed_from_samples_is_marked_and_not_saved() {
     assert!(result["assumed"].to_string().contains("guessed from the samples alone"), "{result:#}");
     assert!(!here.path("p/corpus").exists());
 
+    // cph's tests would be read back as samples.
+    let cph = crate::beside::CPH_FILE;
+    let empty = r#"{"name":"A","url":"","timeLimit":1000,"memoryLimit":256,"tests":[]}"#;
+    here.write("mine.py", LARGEST_BUT_THE_LAST).write(cph, empty);
+    here.run(&format!("hunt p mine.py --cph {HUNT}")).exits(1).says("may be illegal");
+    assert_eq!(here.read(cph), empty);
+
     // A failure on a sample is certain, and is not traded for a smaller guess.
     let result = here.result(&format!("hunt p first.py {HUNT}"));
     assert_eq!(result["counterexample"]["input"], "3\n5 9 2\n");

@@ -15,7 +15,7 @@ use super::trace::{Read, Trace, Traceable, Wanted};
 use crate::draft::sketch::Verdict;
 use crate::draft::sketch::pattern::Dialect;
 use crate::error::Result;
-use crate::language::{BuildError, Origin, Program, Variant};
+use crate::language::{BuildError, BuildInputs, Program, Variant};
 
 const FILES: [(&str, &str); 7] = [
     ("out/tracer.hpp", include_str!("header/tracer.hpp")),
@@ -41,7 +41,7 @@ pub struct Testlib {
 }
 
 /// The validator with our header. None if it does not use testlib.
-pub fn build(validator: &Origin) -> Option<std::result::Result<Program, BuildError>> {
+pub fn build(validator: &BuildInputs) -> Option<std::result::Result<Program, BuildError>> {
     let include = Regex::new(r#"#[ \t]*include[ \t]*["<][^">\n]*\btestlib\.h[">]"#).ok()?;
     let source = Some(validator.main_text()).filter(|source| include.is_match(source))?;
     let build = |folder: &Path, flag: &str| {

@@ -178,6 +178,12 @@ impl Search<'_> {
             return;
         }
         let Ok(candidate) = self.mutants.build_alone(mutant) else { return };
+        let mut near_mend = |flaw: &str| {
+            self.suspicion.record_near_mend(mutant);
+            let line = edit.line;
+            let remark = format!("An edit of line {line} mends the counterexample, but {flaw}.");
+            mending.remark.get_or_insert(remark);
+        };
         match trials.hunt(&candidate, &self.tests.telling(), self.started + budget) {
             Ok(Trial::Passed { .. }) if !has_crashed && self.only_hides_the_fault(mutant) => {}
             Ok(Trial::Passed { inputs, compared }) => {
@@ -189,30 +195,21 @@ impl Search<'_> {
                 let (origin, size) = (&test.case.origin, test.case.size());
                 log::debug!("the candidate gets {} on {origin} ({size})", verdict.name());
                 if !test.case.is_small() {
-                    self.suspicion.record_near_mend(mutant);
-                    mending.remark.get_or_insert(format!(
-                        "An edit of line {} mends the counterexample, but gets {} on a larger \
-                         input ({size}), so there may be a second fault.",
-                        edit.line,
+                    near_mend(&format!(
+                        "gets {} on a larger input ({size}), so there may be a second fault",
                         verdict.name()
                     ));
                 }
                 self.tests.add_refutation(*test);
             }
             Ok(Trial::Undecided) => {
-                self.suspicion.record_near_mend(mutant);
-                mending.remark.get_or_insert(format!(
-                    "An edit of line {} mends the counterexample, but the time was too short to \
-                     check it; --mend-time gives more.",
-                    edit.line
-                ));
+                near_mend("the time was too short to check it; --mend-time gives more")
             }
             Err(error) => {
-                self.suspicion.record_near_mend(mutant);
-                mending.remark.get_or_insert(format!(
-                    "An edit of line {} mends the counterexample, but could not be checked: {}.",
-                    edit.line,
-                    error.to_string().lines().next().unwrap_or_default()
+                let error = error.to_string();
+                near_mend(&format!(
+                    "could not be checked: {}",
+                    error.lines().next().unwrap_or_default()
                 ));
             }
         }
@@ -226,8 +223,7 @@ impl Search<'_> {
             let input = &failure.test.case.text;
             matches!(solution.sanitizer_report(input, solution.limits, Mode::Cold), Ok(Some(_)))
         };
-        let can_ask = solution.executable.program().is_some_and(|program| program.can_sanitize());
-        if !can_ask
+        if !solution.can_sanitize()
             || solution.is_sanitized
             || failure.verdict != Verdict::RuntimeError && !is_stopped()
         {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::Mender;
 use crate::oracle::Test;
-use crate::outcome::Verdict;
+use crate::outcome::{OracleKind, Verdict};
 use crate::parallel::{self, lock};
 use crate::process::Limits;
 use crate::run::{Mode, Solution};
@@ -81,7 +81,10 @@ impl<'a> QuickTests<'a> {
 
     fn passes(&self, solution: &Solution, test: &Test) -> bool {
         match self.verdict(solution, test) {
-            Some(Verdict::Unchecked) => test.answer.is_none(),
+            // A checker needs no answer, so what it cannot judge has not passed.
+            Some(Verdict::Unchecked) => {
+                test.answer.is_none() && self.policy.oracle.kind() != OracleKind::Checker
+            }
             verdict => verdict == Some(Verdict::Passed),
         }
     }

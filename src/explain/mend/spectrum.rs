@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::quick_tests::QuickTests;
+use crate::observe::Observed;
 use crate::oracle::Test;
-use crate::run::Solution;
+use crate::run::{Solution, sharing_the_machine};
 
 /// Runs observed of each kind. More sharpen the shares little.
 const MOST_OBSERVED: usize = 16;
@@ -33,11 +34,13 @@ impl Spectrum {
         if !tests.counterexample.case.is_small() || Instant::now() >= deadline {
             return None;
         }
-        let observed = crate::observe::Observed::build(solution.executable.program()?).ok()?;
-        let (mut observer, most_steps) = (observed.observer(), observed.steps_in(LONGEST_RUN));
+        let program = solution.executable.program()?;
+        let observed = sharing_the_machine(|| Observed::build(program)).ok()?;
+        let (mut runner, most_steps) = (observed.runner(), observed.steps_in(LONGEST_RUN));
         let mut lines_run = |test: &Test| {
             let stdin = test.case.text.as_bytes();
-            let observation = observer.run(stdin, tests.limits, most_steps).ok()?.1?;
+            let observation =
+                sharing_the_machine(|| runner.run(stdin, tests.limits, most_steps)).ok()?.1?;
             Some(observed.lines().run_by(&observation))
         };
         let mut failing = vec![lines_run(tests.counterexample)?];

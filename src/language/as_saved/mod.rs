@@ -1,6 +1,6 @@
-//! Source as people save it: mending our copy, and saying what a real judge would have refused.
+//! Source as people save it: adapting our copy, and saying what a real judge would have refused.
 //!
-//! No mending adds or removes a line, so line numbers in messages stay the user's own.
+//! No adapting adds or removes a line, so line numbers in messages stay the user's own.
 
 pub(super) mod files;
 pub(super) mod function_only;

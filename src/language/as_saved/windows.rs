@@ -61,7 +61,7 @@ pub(in crate::language) fn int_main(outline: &Outline<'_>) -> Option<String> {
         .then(|| [&outline.text[..found.start()], wrapper, &outline.text[found.end()..]].concat())
 }
 
-/// Mends backslashes in header names, and `%I64d`, which glibc takes for a width of 64.
+/// Corrects backslashes in header names, and `%I64d`, which glibc takes for a width of 64.
 pub(in crate::language) fn portable(outline: &Outline<'_>, warnings: &mut Vec<String>) -> String {
     let mut text = outline.text.to_owned();
     for string in outline.strings.iter().rev() {

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::Unobservable;
 use super::lines::Blocks;
-use crate::language::{Origin, Program, Variant};
+use crate::language::{BuildInputs, Program, Variant};
 use probes::Sites;
 
 pub(super) const STEPS_PER_MILLISECOND: u64 = 50_000;
@@ -25,11 +25,11 @@ const UNVERIFIED: [&str; 4] = [
     "-XX:-BytecodeVerificationRemote",
 ];
 
-pub(super) fn build(origin: &Origin) -> Result<(Program, Blocks), Unobservable> {
-    let main_class = origin.main_class().ok_or(Unobservable::Language)?;
-    let main_file = origin.main_path().rsplit('/').next().unwrap_or_default();
+pub(super) fn build(build_inputs: &BuildInputs) -> Result<(Program, Blocks), Unobservable> {
+    let main_class = build_inputs.main_class().ok_or(Unobservable::Language)?;
+    let main_file = build_inputs.main_path().rsplit('/').next().unwrap_or_default();
     let mut classes = Vec::new();
-    read_classes(&origin.compile(&Variant::default())?, "", &mut classes)
+    read_classes(&build_inputs.compile(&Variant::default())?, "", &mut classes)
         .map_err(|_| Unobservable::Output("no classes"))?;
     classes.sort();
     let mut sites = Sites::default();
@@ -38,12 +38,12 @@ pub(super) fn build(origin: &Origin) -> Result<(Program, Blocks), Unobservable> 
             .ok_or(Unobservable::Output("an unusual class file"))?;
     }
     let readable = vec![
-        origin.keep(&classes)?,
-        origin.make(BUILD_PROBES, &[("Probes.java", include_str!("Probes.java"))])?,
+        build_inputs.keep(&classes)?,
+        build_inputs.make(BUILD_PROBES, &[("Probes.java", include_str!("Probes.java"))])?,
     ];
     let [classes, probes] = [0, 1].map(|folder| readable[folder].display().to_string());
     let main = ("main", vec!["counterex.Probes".into()]);
-    let program = origin.build(&Variant {
+    let program = build_inputs.build(&Variant {
         cold: vec![
             ("run_flags", UNVERIFIED.map(String::from).into()),
             ("out", vec![format!("{classes}:{probes}")]),

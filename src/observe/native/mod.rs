@@ -10,7 +10,7 @@ use elf::endian::AnyEndian;
 use super::Unobservable;
 use super::lines::{Block, Blocks};
 use super::record::Site;
-use crate::language::{Origin, Program, Variant};
+use crate::language::{BuildInputs, Program, Variant};
 
 pub(super) const STEPS_PER_MILLISECOND: u64 = 100_000;
 
@@ -28,21 +28,22 @@ const BUILD_PROBES: &str = "{compiler} -x c -O2 -fPIE -w -c probes.c -o out/prob
 /// What both compiler runs call their output.
 const PRODUCT: &str = "program";
 
-pub(super) fn build(origin: &Origin) -> Result<(Program, Blocks), Unobservable> {
+pub(super) fn build(build_inputs: &BuildInputs) -> Result<(Program, Blocks), Unobservable> {
     let flags = (FLAGS.iter())
-        .chain(GCC_FLAGS.iter().filter(|_| origin.is_gcc()))
-        .chain(origin.main_path().ends_with(".c").then_some(&C_FLAG))
+        .chain(GCC_FLAGS.iter().filter(|_| build_inputs.is_gcc()))
+        .chain(build_inputs.main_path().ends_with(".c").then_some(&C_FLAG))
         .map(|&flag| flag.into());
-    let main = Some(without_optimisation(origin.main_text()));
+    let main = Some(without_optimisation(build_inputs.main_text()));
     let compiled =
-        origin.compile(&Variant { main, flags: flags.collect(), ..Variant::default() })?;
+        build_inputs.compile(&Variant { main, flags: flags.collect(), ..Variant::default() })?;
     let text = fs::read(compiled.join(PRODUCT)).map_err(|_| Unobservable::Output("no assembly"))?;
-    let (text, blocks) = assembly::redirect(&String::from_utf8_lossy(&text), origin.main_path());
+    let (text, blocks) =
+        assembly::redirect(&String::from_utf8_lossy(&text), build_inputs.main_path());
 
-    let probes = origin.make(BUILD_PROBES, &[("probes.c", include_str!("probes.c"))])?;
+    let probes = build_inputs.make(BUILD_PROBES, &[("probes.c", include_str!("probes.c"))])?;
     let flags = vec![probes.join("probes.o").display().to_string()];
     let linked = Variant { main: Some(text), extension: Some("s"), flags, ..Variant::default() };
-    let program = origin.build(&linked)?;
+    let program = build_inputs.build(&linked)?;
     let executable = program.executable().and_then(|path| fs::read(path).ok());
     let blocks = executable.and_then(|executable| locate(&executable, blocks));
     Ok((program, blocks.ok_or(Unobservable::Output("no symbols"))?))

@@ -9,9 +9,8 @@ use super::builds::Builds;
 use super::goal::ProgramId;
 use super::kept::Group;
 use super::round::Round;
-use crate::language::CrashSite;
 use crate::observe;
-use crate::outcome::{CrashLine, Outcome, Undefined};
+use crate::outcome::{Outcome, Undefined};
 use crate::parallel::lock;
 use crate::problem::{Case, Label, Origin};
 use crate::process::Limits;
@@ -30,8 +29,6 @@ const LARGE_PERIOD: u64 = 3;
 const LONGEST_RUN: Duration = Duration::from_secs(2);
 /// The first few lines say enough.
 const MOST_WARNINGS: usize = 3;
-/// The sanitizers need more stack and memory than the plain build, which is no fault of the program.
-const NO_FAULT: [&str; 4] = ["stack-overflow", "out-of-memory", "allocation-size", "bad_alloc"];
 
 pub struct Sanitized<'a> {
     guide: Arc<Guide<'a>>,
@@ -62,11 +59,11 @@ impl<'a> Sanitized<'a> {
         let limits = Limits::new(LONGEST_RUN, part_limits().memory);
         let run = build.run(&Request { warm: true, ..Request::new(case.text.as_bytes(), limits) });
         let site = run.ok().and_then(|run| build.program()?.crash_site(&run));
-        let Some(CrashSite { file, line, code, message }) = site else { return false };
-        if !NO_FAULT.iter().any(|word| message.contains(word)) {
+        let Some(at) = site else { return false };
+        let line = at.line;
+        if !at.is_for_want_of_room() {
             let input = case.is_small().then(|| case.text.clone());
-            let new =
-                Undefined { at: CrashLine { file, line, code, message }, input, size: case.size() };
+            let new = Undefined { at, input, size: case.size() };
             let rank = |one: &Undefined| {
                 (
                     one.input.as_ref().map_or(usize::MAX, String::len),

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use crate::language::Program;
-use crate::observe::{Coverage, Observation, Observed, Observer, Site};
+use crate::observe::{Coverage, Observation, Observed, ProbedRunner, Site};
 use crate::parallel::lock;
 use crate::process::{Ending, Limits, Run, interrupt};
 use crate::run::{part_limits, sharing_the_machine};
@@ -23,7 +23,7 @@ const BACKSTOP: Duration = Duration::from_secs(2);
 pub struct Watched {
     observed: Observed,
     /// These keep their warm hosts, so they are reused.
-    idle: Mutex<Vec<Observer>>,
+    idle: Mutex<Vec<ProbedRunner>>,
     /// The steps for the smallest inputs, as for a sieve.
     start: u64,
     /// How many runs were watched, and the blocks that they entered.
@@ -56,11 +56,11 @@ impl Watched {
         if interrupt::requested() {
             return None;
         }
-        let mut observer = lock(&self.idle).pop().unwrap_or_else(|| self.observed.observer());
+        let mut runner = lock(&self.idle).pop().unwrap_or_else(|| self.observed.runner());
         let limits = Limits::new(BACKSTOP, part_limits().memory);
-        let ran = sharing_the_machine(|| observer.run(input.as_bytes(), limits, most_steps));
+        let ran = sharing_the_machine(|| runner.run(input.as_bytes(), limits, most_steps));
         let (run, seen) = ran.ok()?;
-        lock(&self.idle).push(observer);
+        lock(&self.idle).push(runner);
         let seen = seen?;
         let (runs, entered) = &mut *lock(&self.reached);
         *runs += 1;
