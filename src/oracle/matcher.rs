@@ -36,7 +36,7 @@ impl Matcher {
         match &self.checker {
             Some(checker) => checker.objection(&case.text, answer, output),
             None if let Some(many) = &self.many_answers => {
-                Ok((refusals(many, answer) != refusals(many, output)).then(String::new))
+                Ok((refusals(many, case, answer) != refusals(many, case, output)).then(String::new))
             }
             None => Ok((!self.comparison.accepts(answer, output)).then(String::new)),
         }
@@ -64,16 +64,40 @@ impl Matcher {
     }
 }
 
-/// How many lines of an output say that there is no answer.
-fn refusals(many: &ManyAnswers, output: &[u8]) -> usize {
+/// How often an output says that there is no answer. Of a single case only the whole output can,
+/// since one line among others may be part of a construction.
+fn refusals(many: &ManyAnswers, case: &Case, output: &[u8]) -> usize {
     let is_refusal = |line: &&[u8]| {
         many.refusals.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(line.trim_ascii()))
     };
-    output.split(|&byte| byte == b'\n').filter(is_refusal).count()
+    match case.parsed.as_ref().is_some_and(|input| input.case_count() > 1) {
+        true => output.split(|&byte| byte == b'\n').filter(is_refusal).count(),
+        false => is_refusal(&output).into(),
+    }
 }
 
 /// A wrong answer, with the checker's objection if there is one.
 pub(super) fn rejected(objection: String) -> Judgement {
     let lead = if objection.is_empty() { "" } else { "the checker says: " };
     Judgement::Wrong(Verdict::WrongAnswer, format!("{lead}{objection}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Origin;
+    use crate::spec::Spec;
+
+    #[test]
+    fn a_line_of_a_construction_is_no_refusal() {
+        let many = ManyAnswers { sentence: String::new(), refusals: vec!["No".into()] };
+        let count = |spec: &str, input, output: &str| {
+            let input = Spec::parse(spec).unwrap().read(input).unwrap();
+            refusals(&many, &Case::parsed(input, Origin::Given(String::new())), output.as_bytes())
+        };
+        assert_eq!(count("n | 1 <= n <= 9", "1\n", "NO\n"), 1);
+        assert_eq!(count("n | 1 <= n <= 9", "1\n", "no\na\n"), 0);
+        let cases = "t | 1 <= t <= 9\nt cases:\n  n | 1 <= n <= 9";
+        assert_eq!(count(cases, "3\n1\n2\n3\n", "No\nYes\nNo\n"), 2);
+    }
 }

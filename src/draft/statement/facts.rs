@@ -68,11 +68,11 @@ fn refusals(sentences: &[Sentence]) -> Vec<String> {
         .filter(|own| own.section == Section::Output && is_conditional.is_match(&own.wording));
     let text: String = told.map(|own| own.shown() + "\n").collect();
     let refusal = pattern!(
-        r"(?:(?:[Pp]rint|[Oo]utput)\w*(?: [a-z]+){0,4} |otherwise,? )`?(- ?1|NO|No|IMPOSSIBLE|Impossible)\b|(-1|NO|No|IMPOSSIBLE|Impossible)`?[을를] 출력"
+        r"(?:(?:[Pp]rint|[Oo]utput)\w*(?: [a-z]+){0,4} |otherwise,? )[`\x22]?(- ?1|(?:NO|No)(?: (?i:solution))?|IMPOSSIBLE|Impossible)\b|(-1|NO|No|IMPOSSIBLE|Impossible)`?[을를] 출력"
     );
     let words = refusal
         .captures_iter(&text)
-        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str().replace(' ', "")));
+        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str().replace("- ", "-")));
     let mut words: Vec<String> = words.collect();
     words.dedup();
     words
@@ -101,6 +101,7 @@ fn allows_many(text: &str, section: Section) -> bool {
         r"(?:print|output|printing|choose|find) any\b|any of (?:them|these|those)|(?:any|arbitrary) order"
         r"|(?:multiple|several|many|more than one) .*(?:\bany\b|one of them|whichever)|not (?:have|need|required) to minimi[sz]e"
         r"|if there (?:is|exists) an? .* (?:that|which) satisf.*, (?:print|output) (?:it|one)\b|(?:print|output) one such"
+        r"|if there (?:is|exists) an? .*, (?:print|output) such an?\b"
         r"|아무|임의의 순서로 출력|순서는? 상관|여러 ?(?:가지|개).*(?:그 ?중|중에서?) (?:하나|한 ?가지|한 개)|임의로? 하나"
     );
     let is_other_sense = pattern!(r"(?:not|n't) (?:print|output) any|아무 ?것도|아무도");

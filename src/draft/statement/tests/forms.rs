@@ -73,7 +73,10 @@ fn a_call_for_a_checker_survives_in_the_spec() {
         ("If there are several, print any of them.", &["-1".to_owned()][..])
     );
     assert_eq!(Remarks::of(&draft.text).unwrap().many_answers, Some(many));
+    let worded = with_output("Print any of them. If there is none, print \"No solution\".");
+    assert_eq!(worded.facts.many_answers.unwrap().refusals, ["No solution"]);
     for output in [
+        "If there exists an M that divides both, print such an M.",
         "If there is a pair that satisfies the conditions, print it.",
         "Any output that satisfies the conditions will be considered correct.",
     ] {
