@@ -54,6 +54,10 @@ impl Reading<'_> {
             Self::letter_count,
         );
         self.each(
+            pattern!(r" (?:contains?|has|consists? of) (?P<count>one) (?P<letters><Q>(?: (?:and|,|, and) one <Q>)+) "),
+            Self::letter_count,
+        );
+        self.each(
             pattern!(r" (?P<letters><Q>(?: (?:and|,|, and|과|와) <Q>)*) (?:[a-z]+ ){1,4}?(?P<how>exactly|at least|at most) (?P<count>once|twice) "),
             Self::letter_count,
         );

@@ -123,6 +123,15 @@ fn the_samples_choose_among_readings() {
 }
 
 #[test]
+fn one_of_each_letter_is_a_count() {
+    let draft =
+        drafted(&listed("$|S| = 3$; $S$ contains one `x`, one `y`, and one `z`.", "$S$", "yzx"));
+    for letter in ["x", "y", "z"] {
+        assert!(draft.text.contains(&format!("count(S, \"{letter}\") == 1")), "{}", draft.text);
+    }
+}
+
+#[test]
 fn what_no_clause_covers_is_listed() {
     let assumed =
         |constraints, sample| drafted(&listed(constraints, "$N$; $A_1$ … $A_N$", sample)).assumed;
