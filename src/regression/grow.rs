@@ -1,5 +1,6 @@
 //! Adding minimal cases for the wrong solutions and the mutants that a corpus lets through.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -17,6 +18,9 @@ use crate::run::Solution;
 use crate::source::Context;
 use crate::text::counted;
 use crate::verdict::{Decision, Haste};
+
+/// Varied cases fill a corpus up to this many, so that growing it again adds only what it lacks.
+const ENOUGH_CASES: usize = 30;
 
 #[derive(Default)]
 pub struct Growth {
@@ -99,13 +103,24 @@ fn add_for_mutants(
         return Err(Error::usage(format!("there are no mutants: {}", super::NO_RIGHT_SOLUTION)));
     }
     let (gaps, stored) = (Gaps::new(hunt), hunt.stored()?.tests);
+    let in_corpus = stored.iter().filter(|test| !test.case.origin.is_official()).count();
+    let varied = ENOUGH_CASES.saturating_sub(in_corpus).div_ceil(right.len());
     for right in right.iter().take_while(|_| !interrupt::requested()) {
-        growth.mutants.push(mutants::examine(hunt, right, &stored, &gaps, time)?);
+        growth.mutants.push(mutants::examine(hunt, right, &stored, &gaps, time, varied)?);
     }
     for Chosen { test, targets } in gaps.thinned(&|_| Vec::new()) {
         let why = format!("catches {}", counted(targets.len() as u64, "mutant"));
         let path = super::add(hunt.parts, hunt.corpus, &test.case, Kept::Strength, &why)?;
         growth.added.push((path, why));
+    }
+    let mut known: BTreeSet<String> =
+        hunt.corpus.entries()?.into_iter().map(|one| one.id).collect();
+    for case in growth.mutants.iter().flat_map(|score| &score.varied) {
+        if known.insert(corpus::id_of(&case.text)) {
+            let why = "tells mutants apart";
+            let path = super::add(hunt.parts, hunt.corpus, case, Kept::Strength, why)?;
+            growth.added.push((path, why.to_owned()));
+        }
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ mod grow;
 mod minimize;
 mod mutants;
 mod strength;
+mod variety;
 
 use std::path::PathBuf;
 

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::gaps::{Gaps, Target};
+use super::variety;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::hunt::{Draw, Hunt};
@@ -15,9 +16,10 @@ use crate::mutant::{Clues, Concern, Mutant, Mutants, Purpose, Queue};
 use crate::oracle::Test;
 use crate::outcome::{LineEdit, Verdict};
 use crate::parallel::{self, lock};
-use crate::problem::Case;
+use crate::problem::{Case, Origin};
 use crate::process::interrupt;
 use crate::run::{Mode, Solution};
+use crate::source::Recipe;
 use crate::text::{counted, grouped};
 use crate::verdict::{Decision, Haste};
 
@@ -35,6 +37,9 @@ const DRAWING_SHARE: f64 = 0.08;
 const MOST_INPUTS: u64 = 20_000;
 /// One long input costs as much as hundreds of short ones.
 const LONG_INPUTS_PER_ROUND: usize = 2;
+/// Varied cases are chosen among the short ones of so many inputs, in this share of the time.
+const VARIED_CANDIDATES: usize = 200;
+const VARIETY_SHARE: f64 = 0.3;
 
 /// How a set of tests did against the mutants of one solution.
 #[derive(Default)]
@@ -51,6 +56,8 @@ pub struct MutantScore {
     pub inputs: usize,
     /// Those for which the time was too short.
     pub untried: usize,
+    /// Short cases that each catch a set of mutants which no other test does.
+    pub varied: Vec<Case>,
 }
 
 /// A mutant that has passed everything so far.
@@ -71,13 +78,14 @@ struct Examination<'a> {
     has_warned: AtomicBool,
 }
 
-/// Adds the mutants that `given` lets through to `gaps`.
+/// Adds the mutants that `given` lets through to `gaps`, and finds up to `varied` varied cases.
 pub(super) fn examine(
     hunt: &Hunt,
     right: &Solution,
     given: &[Test],
     gaps: &Gaps,
     time: Option<Duration>,
+    varied: usize,
 ) -> Result<MutantScore> {
     hunt.observer.working_on(&format!("making mutants of {}", right.name()));
     let this =
@@ -95,6 +103,9 @@ pub(super) fn examine(
     let file = hunt.blank_outcome(&solution).path_of(mutants.file());
     let mut score = MutantScore { solution, file, ..MutantScore::default() };
     let mut alive = this.run_given(&mutants, &short, &mut score);
+    if varied > 0 {
+        score.varied = this.varied_cases(&mutants, &short, varied)?;
+    }
     let told_apart = this.run_generated(&mut alive)?;
 
     // Only now are the long tests worth their time: few mutants are left that they could catch.
@@ -204,6 +215,30 @@ impl Examination<'_> {
         let mut alive: Vec<_> = visited.into_iter().filter_map(alive).collect();
         alive.sort_by(|a, b| a.mutant.likelier_first(b.mutant));
         alive
+    }
+
+    fn varied_cases(&self, mutants: &Mutants, given: &[Test], most: usize) -> Result<Vec<Case>> {
+        self.show("looking for varied cases");
+        let (hunt, settings) = (self.hunt, self.hunt.settings);
+        let after = |share| self.time.map(|time| Instant::now() + time.mul_f64(share));
+        let end = after(VARIETY_SHARE);
+        let edges = hunt.parts.generators.from_spec.iter().flat_map(|one| one.edges(settings.seed));
+        let at_limits = edges.map(|(label, input)| -> Recipe {
+            let case = Case::parsed(input, Origin::Given(label));
+            Box::new(move || Ok(hunt.parts.validity.refusal(&case.text)?.is_none().then_some(case)))
+        });
+        let order = hunt.inputs(settings.seed, settings.size);
+        let recipes = order.recipes().take(VARIED_CANDIDATES).chain(at_limits);
+        let drawn =
+            Draw::new(hunt, settings.jobs).tests(recipes, &Case::is_small, after(DRAWING_SHARE));
+        let mut drawn = self.passed(drawn.into_iter().flatten().collect())?;
+        drawn.sort_by_key(|test| test.case.text.len());
+        let known = Vec::from_iter(given.iter().filter(|test| test.case.is_small()).take(most));
+        let tests: Vec<&Test> = known.iter().copied().chain(&drawn).collect();
+        let has_time = || end.is_none_or(|end| Instant::now() < end) && !interrupt::requested();
+        let caught = variety::caught_by_each(hunt, &Queue::new(mutants, end), &tests, &has_time);
+        let chosen = variety::choose(&caught, known.len(), most);
+        Ok(chosen.into_iter().map(|index| tests[index].case.clone()).collect())
     }
 
     /// Takes out those that some input tells from the right solution, each with its case.

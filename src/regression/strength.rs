@@ -122,7 +122,14 @@ pub fn strength(
             hunt.observer.warn(&format!("no mutants are tried: {}", super::NO_RIGHT_SOLUTION));
         }
         for right in right.iter().take_while(|_| !interrupt::requested()) {
-            strength.mutants.push(mutants::examine(hunt, right, &own, &gaps, options.mutant_time)?);
+            strength.mutants.push(mutants::examine(
+                hunt,
+                right,
+                &own,
+                &gaps,
+                options.mutant_time,
+                0,
+            )?);
         }
     }
     // `--limit` narrows what is generated, and not what the tests should reach.
