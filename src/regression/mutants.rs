@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::gaps::{Gaps, Target};
-use super::variety;
+use super::variety::Variety;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::hunt::{Draw, Hunt};
@@ -16,10 +16,9 @@ use crate::mutant::{Clues, Concern, Mutant, Mutants, Purpose, Queue};
 use crate::oracle::Test;
 use crate::outcome::{LineEdit, Verdict};
 use crate::parallel::{self, lock};
-use crate::problem::{Case, Origin};
+use crate::problem::Case;
 use crate::process::interrupt;
 use crate::run::{Mode, Solution};
-use crate::source::Recipe;
 use crate::text::{counted, grouped};
 use crate::verdict::{Decision, Haste};
 
@@ -29,6 +28,8 @@ const MOST_MUTANTS: usize = 1000;
 const MOST_LONE_BUILDS: usize = 6;
 /// The given tests may take this share of the time.
 const GIVEN_SHARE: f64 = 0.4;
+/// Where varied cases are wanted, their runs take most of that share, so the given tests get more.
+const VARIETY_SHARE: f64 = 0.25;
 /// The inputs of the first round, which end before the first full-size one. Each later round has
 /// twice as many, but draws them for no more than this share of the time.
 const FIRST_ROUND: usize = 16;
@@ -37,9 +38,6 @@ const DRAWING_SHARE: f64 = 0.08;
 const MOST_INPUTS: u64 = 20_000;
 /// One long input costs as much as hundreds of short ones.
 const LONG_INPUTS_PER_ROUND: usize = 2;
-/// Varied cases are chosen among the short ones of so many inputs, in this share of the time.
-const VARIED_CANDIDATES: usize = 200;
-const VARIETY_SHARE: f64 = 0.3;
 
 /// How a set of tests did against the mutants of one solution.
 #[derive(Default)]
@@ -102,10 +100,10 @@ pub(super) fn examine(
     let solution = right.name().to_owned();
     let file = hunt.blank_outcome(&solution).path_of(mutants.file());
     let mut score = MutantScore { solution, file, ..MutantScore::default() };
-    let mut alive = this.run_given(&mutants, &short, &mut score);
-    if varied > 0 {
-        score.varied = this.varied_cases(&mutants, &short, varied)?;
-    }
+    let drawn_by = time.map(|time| Instant::now() + time.mul_f64(DRAWING_SHARE));
+    let variety = (varied > 0).then(|| Variety::draw(hunt, right, &short, varied, drawn_by));
+    let mut alive = this.run_given(&mutants, &short, variety.as_ref(), &mut score);
+    score.varied = variety.iter().flat_map(Variety::cases).collect();
     let told_apart = this.run_generated(&mut alive)?;
 
     // Only now are the long tests worth their time: few mutants are left that they could catch.
@@ -188,25 +186,28 @@ impl Examination<'_> {
         &self,
         mutants: &'m Mutants,
         tests: &[Test],
+        variety: Option<&Variety>,
         score: &mut MutantScore,
     ) -> Vec<Alive<'m>> {
-        let queue = Queue::new(mutants, self.deadline(GIVEN_SHARE));
+        let share = GIVEN_SHARE + variety.map_or(0.0, |_| VARIETY_SHARE);
+        let queue = Queue::new(mutants, self.deadline(share));
         // The test that caught the last mutant is the likeliest to catch the next.
         let order = Mutex::new(Vec::from_iter(0..tests.len()));
-        let visited =
-            queue.visit(self.hunt.settings.jobs, &|| self.has_time(GIVEN_SHARE), |ready| {
-                self.show(&format!(
-                    "{} of {}",
-                    grouped(queue.taken() as u64),
-                    grouped(queue.len() as u64)
-                ));
-                let mut indices = lock(&order).clone().into_iter();
-                let catcher =
-                    indices.find(|&index| self.gaps.catches(&tests[index], &ready.solution));
-                lock(&order).sort_by_key(|&index| Some(index) != catcher);
-                let solution = || ready.solution.with_executable(ready.solution.executable.clone());
-                (!interrupt::requested()).then(|| catcher.is_none().then(solution))
-            });
+        let visited = queue.visit(self.hunt.settings.jobs, &|| self.has_time(share), |ready| {
+            self.show(&format!(
+                "{} of {}",
+                grouped(queue.taken() as u64),
+                grouped(queue.len() as u64)
+            ));
+            let mut indices = lock(&order).clone().into_iter();
+            let catcher = indices.find(|&index| self.gaps.catches(&tests[index], &ready.solution));
+            lock(&order).sort_by_key(|&index| Some(index) != catcher);
+            if let Some(variety) = variety {
+                variety.record(&ready.solution, || self.has_time(GIVEN_SHARE));
+            }
+            let solution = || ready.solution.with_executable(ready.solution.executable.clone());
+            (!interrupt::requested()).then(|| catcher.is_none().then(solution))
+        });
         score.untried = queue.len() - queue.taken();
         score.caught = visited.iter().filter(|(_, solution)| solution.is_none()).count();
         let alive = |(mutant, solution): (_, Option<_>)| {
@@ -215,30 +216,6 @@ impl Examination<'_> {
         let mut alive: Vec<_> = visited.into_iter().filter_map(alive).collect();
         alive.sort_by(|a, b| a.mutant.likelier_first(b.mutant));
         alive
-    }
-
-    fn varied_cases(&self, mutants: &Mutants, given: &[Test], most: usize) -> Result<Vec<Case>> {
-        self.show("looking for varied cases");
-        let (hunt, settings) = (self.hunt, self.hunt.settings);
-        let after = |share| self.time.map(|time| Instant::now() + time.mul_f64(share));
-        let end = after(VARIETY_SHARE);
-        let edges = hunt.parts.generators.from_spec.iter().flat_map(|one| one.edges(settings.seed));
-        let at_limits = edges.map(|(label, input)| -> Recipe {
-            let case = Case::parsed(input, Origin::Given(label));
-            Box::new(move || Ok(hunt.parts.validity.refusal(&case.text)?.is_none().then_some(case)))
-        });
-        let order = hunt.inputs(settings.seed, settings.size);
-        let recipes = order.recipes().take(VARIED_CANDIDATES).chain(at_limits);
-        let drawn =
-            Draw::new(hunt, settings.jobs).tests(recipes, &Case::is_small, after(DRAWING_SHARE));
-        let mut drawn = self.passed(drawn.into_iter().flatten().collect())?;
-        drawn.sort_by_key(|test| test.case.text.len());
-        let known = Vec::from_iter(given.iter().filter(|test| test.case.is_small()).take(most));
-        let tests: Vec<&Test> = known.iter().copied().chain(&drawn).collect();
-        let has_time = || end.is_none_or(|end| Instant::now() < end) && !interrupt::requested();
-        let caught = variety::caught_by_each(hunt, &Queue::new(mutants, end), &tests, &has_time);
-        let chosen = variety::choose(&caught, known.len(), most);
-        Ok(chosen.into_iter().map(|index| tests[index].case.clone()).collect())
     }
 
     /// Takes out those that some input tells from the right solution, each with its case.

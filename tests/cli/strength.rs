@@ -64,7 +64,11 @@ fn a_corpus_grown_from_mutants_catches_faults_that_it_never_saw() {
     here.run(replay).exits(0);
     here.write("sums/solutions/right.py", here.read("class/right.py"));
     let grow = format!("corpus grow sums --mutants {FLAGS}");
-    here.run(&grow).exits(0).says("sums/solutions/right.py:").says("survived - ");
+    here.run(&grow)
+        .exits(0)
+        .says("sums/solutions/right.py:")
+        .says("survived - ")
+        .says("tells mutants apart");
     let verdicts = here.run(replay).exits(1).results();
     assert!(verdicts.iter().all(|result| result["verdict"] == "wrong-answer"), "{verdicts:#?}");
     here.run("corpus minimize sums class/first.py").says("No case can go");
