@@ -11,6 +11,8 @@ const FOLDER: &str = "COUNTEREX_PROGRAMS";
 /// A program is left once it has taken this long cold on one input.
 const PATIENCE: Duration = Duration::from_millis(400);
 const AMPLE_TIME: Duration = Duration::from_secs(3);
+/// A program that depends on its addresses can give one result many times in a row by chance.
+const COLD_REPEATS: usize = 200;
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -42,16 +44,11 @@ fn compare(program: &Program, inputs: &[PathBuf], tally: &mut Tally) {
         }
         let warm = run(true);
         if result(&warm) != result(&cold) {
-            let varies = (0..REPEATS).any(|_| result(&run(false)) != result(&cold));
+            let varies = (0..COLD_REPEATS).any(|_| result(&run(false)) != result(&cold));
             *(if varies { &mut tally.varying_when_cold } else { &mut tally.different }) += 1;
-            if !varies {
-                println!(
-                    "{}: warm {:.80?}, cold {:.80?}",
-                    path.display(),
-                    result(&warm),
-                    result(&cold)
-                );
-            }
+            let (path, warm, cold) = (path.display(), result(&warm), result(&cold));
+            let remark = if varies { ", which varies" } else { "" };
+            println!("{path}: warm {warm:.80?}, cold {cold:.80?}{remark}");
         }
         tally.inputs += 1;
         tally.warm += u64::from(warm.warm);
