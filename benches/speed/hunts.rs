@@ -14,7 +14,7 @@ const SEEDS: [u64; 5] = [1, 2, 3, 4, 5];
 pub fn latency(bench: &Bench) {
     table::open(
         "From `hunt` to a shrunk counterexample",
-        "Seconds for `hunt --no-explain`. The first hunt compiles; five more, with other seeds, find the build cached. The last column adds diagnosis and trace, which follow the counterexample.",
+        "Seconds for `hunt --no-explain`. The first hunt compiles; five more, with other seeds, find the build cached. The last column adds diagnosis, trace and the search for a mend, which follow the counterexample.",
         &[
             "Wrong example",
             "First hunt",
