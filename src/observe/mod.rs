@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use lines::{Coverage, Lines};
 pub(crate) use literals::Literals;
-pub(crate) use record::{Comparison, Observation, PeakKind, Site};
+pub(crate) use record::{Comparison, Observation, Peak, PeakKind, Site};
 pub(crate) use sanitized::sanitized;
 
 use crate::language::{BuildError, Program, Request, Runner, Syntax};
@@ -35,6 +35,11 @@ pub(crate) enum Unobservable {
     Build(#[from] BuildError),
     #[error("the compiler's output was not understood: {0}")]
     Output(&'static str),
+}
+
+/// Whether probes could see its integers overflow.
+pub(crate) fn has_arithmetic_probes(program: &Program) -> bool {
+    program.build_inputs().is_some_and(|inputs| matches!(inputs.syntax(), Syntax::C | Syntax::Java))
 }
 
 /// A program with probes.

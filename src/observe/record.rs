@@ -9,7 +9,7 @@
 //! | 2, a block | site | count | | | | |
 //! | 3, a comparison | site | less | equal | greater | left | right |
 //! | 4, two texts | site | unequal | equal | | left length | right length |
-//! | 5, arithmetic | site | highest | | | | |
+//! | 5, arithmetic | site | highest | its type's limit | | | |
 //! | 6, an index | site | highest | | | | |
 //!
 //! Two cells of bytes follow a cell of texts. The program could write anything there, so a record
@@ -74,6 +74,8 @@ pub(crate) struct Peak {
     pub site: Site,
     pub kind: PeakKind,
     pub highest: i64,
+    /// Of arithmetic: the highest value of its type.
+    pub limit: Option<i64>,
 }
 
 impl Peak {
@@ -116,8 +118,11 @@ pub(super) fn read(record: &[u8]) -> Option<Observation> {
                 let mismatch = (counts[0] > 0).then_some(sides);
                 seen.texts.push(TextComparison { site, matches: counts[1], mismatch });
             }
-            5 => seen.peaks.push(Peak { site, kind: PeakKind::Arithmetic, highest: first }),
-            6 => seen.peaks.push(Peak { site, kind: PeakKind::Index, highest: first }),
+            5 => {
+                let (kind, limit) = (PeakKind::Arithmetic, Some(second));
+                seen.peaks.push(Peak { site, kind, highest: first, limit });
+            }
+            6 => seen.peaks.push(Peak { site, kind: PeakKind::Index, highest: first, limit: None }),
             _ => return None,
         }
     }

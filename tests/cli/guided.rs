@@ -72,6 +72,47 @@ fn a_pattern_is_stretched_until_it_is_too_slow() {
     }
 }
 
+/// Counts the pairs of guests who both sit in their own seats.
+const PAIRS_IN_C: &str = r#"#include <stdio.h>
+int main() {
+    int n, seat;
+    COUNT own = 0;
+    scanf("%d", &n);
+    for (int i = 1; i <= n && scanf("%d", &seat) == 1; i++) own += seat == i;
+    printf("%lld\n", (long long)(own * (own - 1) / 2));
+}
+"#;
+const PAIRS_IN_JAVA: &str = r#"import java.io.*;
+class Main {
+    public static void main(String[] args) throws IOException {
+        StreamTokenizer in = new StreamTokenizer(new BufferedInputStream(System.in));
+        in.nextToken();
+        COUNT own = 0;
+        for (int i = 1, n = (int) in.nval; i <= n; i++) {
+            in.nextToken();
+            if ((int) in.nval == i) own++;
+        }
+        System.out.println(own * (own - 1) / 2);
+    }
+}
+"#;
+
+#[test]
+fn an_overflow_on_a_large_input_of_one_shape_is_foreseen_from_small_ones() {
+    for (tool, source, end) in [("gcc", PAIRS_IN_C, "c"), ("javac", PAIRS_IN_JAVA, "java")] {
+        if !installed(&[tool]) {
+            continue;
+        }
+        let workspace = Workspace::new();
+        workspace.write("input.spec", "n | 1 <= n <= 200000\na[n] | 1 <= a <= n\n");
+        workspace.write(&format!("reference.{end}"), &source.replace("COUNT", "long"));
+        workspace.write(&format!("mine.{end}"), &source.replace("COUNT", "int"));
+        let result = workspace.result(&format!("hunt . mine.{end} {QUIETLY} --cases 1500"));
+        assert_eq!(result["verdict"], "wrong-answer");
+        is_found_by("overflow search", &result);
+    }
+}
+
 const ECHO: &str = r#"#include <stdio.h>
 int main() { int n; scanf("%d", &n); printf("%d\n", n); }
 "#;

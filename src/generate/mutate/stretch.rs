@@ -37,6 +37,21 @@ impl Generator {
         editor.stretch(volume)?;
         self.complete(editor.table, random)
     }
+
+    /// The volume beyond which stretching makes one case no larger.
+    pub(crate) fn largest_volume(&self) -> usize {
+        let (model, axes) = (self.model(), Axis::all(self.model()));
+        let lengths = || {
+            let scopes =
+                axes.iter().flat_map(|axis| axis.scopes.iter().map(move |&one| (one, axis)));
+            scopes.filter(|&(scope, _)| !model.scopes[scope].is_cases)
+        };
+        let volume = |(inner, _): (ScopeId, _)| {
+            let around = lengths().filter(|&(outer, _)| model.is_within(inner, outer));
+            around.map(|(_, axis)| model.bounds[axis.size].high).fold(1, i128::saturating_mul)
+        };
+        usize::try_from(lengths().map(volume).max().unwrap_or(0)).unwrap_or(usize::MAX)
+    }
 }
 
 impl Editor<'_> {

@@ -232,14 +232,15 @@ public final class Probes {
         }
     }
 
-    private static long noteResult(long result, boolean wrapped, int site) {
+    private static long noteResult(long result, boolean wrapped, long limit, int site) {
         overflowed |= wrapped;
+        cell(ARITHMETIC, site).counts[1] = limit;
         notePeak(ARITHMETIC, site, wrapped ? Long.MAX_VALUE : Math.abs(result));
         return result;
     }
 
     public static int narrow(long value, int site) {
-        return (int) noteResult(value, (int) value != value, site);
+        return (int) noteResult(value, (int) value != value, Integer.MAX_VALUE, site);
     }
 
     public static int add(int left, int right, int site) {
@@ -248,7 +249,7 @@ public final class Probes {
 
     public static long add(long left, long right, int site) {
         long sum = left + right;
-        return noteResult(sum, ((left ^ sum) & (right ^ sum)) < 0, site);
+        return noteResult(sum, ((left ^ sum) & (right ^ sum)) < 0, Long.MAX_VALUE, site);
     }
 
     public static int subtract(int left, int right, int site) {
@@ -257,7 +258,8 @@ public final class Probes {
 
     public static long subtract(long left, long right, int site) {
         long difference = left - right;
-        return noteResult(difference, ((left ^ right) & (left ^ difference)) < 0, site);
+        boolean wrapped = ((left ^ right) & (left ^ difference)) < 0;
+        return noteResult(difference, wrapped, Long.MAX_VALUE, site);
     }
 
     public static int multiply(int left, int right, int site) {
@@ -267,7 +269,7 @@ public final class Probes {
     public static long multiply(long left, long right, int site) {
         long product = left * right;
         boolean wrapped = Math.multiplyHigh(left, right) != product >> (Long.SIZE - 1);
-        return noteResult(product, wrapped, site);
+        return noteResult(product, wrapped, Long.MAX_VALUE, site);
     }
 
     // Clocks count steps and chance is fixed, so that one input always shows the same.

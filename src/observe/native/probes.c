@@ -149,11 +149,12 @@ void counterex_switch(int64_t value, const int64_t *cases) {
     }
 }
 
-static inline void note_peak(int kind, uint32_t site, uint64_t value) {
+static inline struct cell *note_peak(int kind, uint32_t site, uint64_t value) {
     struct cell *cell = cell_of(kind, site);
     if (value > (uint64_t)cell->counts[0]) {
         cell->counts[0] = value > INT64_MAX ? INT64_MAX : (int64_t)value;
     }
+    return cell;
 }
 
 /* Other memory lies elsewhere in each run. */
@@ -169,7 +170,8 @@ void counterex_access(uintptr_t address) {
         type result = 0;                                                                           \
         const int wrapped = operation(left, right, &result);                                       \
         overflowed |= wrapped;                                                                     \
-        note_peak(ARITHMETIC, SITE, wrapped ? INT64_MAX : gap(result, 0));                         \
+        struct cell *cell = note_peak(ARITHMETIC, SITE, wrapped ? INT64_MAX : gap(result, 0));     \
+        cell->counts[1] = sizeof(type) == sizeof(int32_t) ? INT32_MAX : INT64_MAX;                 \
         return result;                                                                             \
     }
 ARITHMETIC_PROBE(add_int, int32_t, __builtin_add_overflow)

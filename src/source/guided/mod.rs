@@ -9,6 +9,8 @@ mod goal;
 mod inputs;
 mod kept;
 mod mutation;
+mod overflow;
+mod pattern;
 mod plan;
 mod round;
 mod sanitized;
@@ -49,6 +51,8 @@ pub(super) fn sources(context: Context<'_>) -> Vec<Box<dyn Source + '_>> {
     }
     if guide.is_active() {
         sources.push(Box::new(mutation::Mutation::new(Arc::clone(&guide))));
+        let overflow = overflow::OverflowSearch::new(Arc::clone(&guide));
+        sources.extend(overflow.map(|source| Box::new(source) as _));
         sources.extend(sanitized::Sanitized::new(guide).map(|source| Box::new(source) as _));
     }
     sources
