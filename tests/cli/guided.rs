@@ -105,8 +105,8 @@ fn an_overflow_on_a_large_input_of_one_shape_is_foreseen_from_small_ones() {
         }
         let workspace = Workspace::new();
         workspace.write("input.spec", "n | 1 <= n <= 200000\na[n] | 1 <= a <= n\n");
-        workspace.write(&format!("reference.{end}"), &source.replace("COUNT", "long"));
-        workspace.write(&format!("mine.{end}"), &source.replace("COUNT", "int"));
+        workspace.write(&format!("reference.{end}"), source.replace("COUNT", "long"));
+        workspace.write(&format!("mine.{end}"), source.replace("COUNT", "int"));
         let result = workspace.result(&format!("hunt . mine.{end} {QUIETLY} --cases 1500"));
         assert_eq!(result["verdict"], "wrong-answer");
         is_found_by("overflow search", &result);
