@@ -221,9 +221,10 @@ public final class Probes {
         }
     }
 
-    private static void notePeak(int kind, int site, long value) {
-        long[] counts = cell(kind, site).counts;
-        counts[0] = Math.max(counts[0], value);
+    private static Cell notePeak(int kind, int site, long value) {
+        Cell cell = cell(kind, site);
+        cell.counts[0] = Math.max(cell.counts[0], value);
+        return cell;
     }
 
     public static void index(Object array, int position, int site) {
@@ -234,8 +235,8 @@ public final class Probes {
 
     private static long noteResult(long result, boolean wrapped, long limit, int site) {
         overflowed |= wrapped;
-        cell(ARITHMETIC, site).counts[1] = limit;
-        notePeak(ARITHMETIC, site, wrapped ? Long.MAX_VALUE : Math.abs(result));
+        Cell cell = notePeak(ARITHMETIC, site, wrapped ? Long.MAX_VALUE : Math.abs(result));
+        cell.counts[1] = limit;
         return result;
     }
 

@@ -55,9 +55,10 @@ impl<'a> OverflowSearch<'a> {
             // An operation that will overflow needs no more help.
             let short = highest.values().filter(|(growth, _)| reach(growth) < MARGIN);
             let best = short.max_by(|one, other| reach(&one.0).total_cmp(&reach(&other.0)));
-            let pattern = patterns.next(round, best.map(|(_, pattern)| pattern));
-            let trial = pattern.as_ref().and_then(|next| next.stretched(&self.guide, VOLUMES[1]));
-            let Some((trial, pattern)) = round.if_new(trial).zip(pattern) else { continue };
+            let best = best.map(|(_, pattern)| pattern);
+            let Some((trial, pattern)) = patterns.next_trial(round, best, VOLUMES[1]) else {
+                continue;
+            };
             let trial = latest.insert(trial);
             if self.guide.watched(round.solution).is_none() {
                 break;

@@ -44,8 +44,20 @@ impl Patterns {
         Self { kept: (0..KEPT_PATTERNS).filter_map(sample).collect() }
     }
 
+    /// The next pattern at this volume, unless the round has had that input.
+    pub fn next_trial(
+        &mut self,
+        round: &mut Round,
+        best: Option<&Pattern>,
+        volume: usize,
+    ) -> Option<(Case, Pattern)> {
+        let pattern = self.next(round, best);
+        let trial = pattern.as_ref().and_then(|next| next.stretched(round.guide, volume));
+        round.if_new(trial).zip(pattern)
+    }
+
     /// A neighbour of the best so far, a kept input or a fresh one.
-    pub fn next(&mut self, round: &mut Round, best: Option<&Pattern>) -> Option<Pattern> {
+    fn next(&mut self, round: &mut Round, best: Option<&Pattern>) -> Option<Pattern> {
         let (plan, inputs) = (round.random.bits(), &round.guide.inputs);
         let pattern = match (round.random.index(8), best) {
             (0, Some(best)) => Pattern { case: best.case.clone(), plan },

@@ -149,9 +149,10 @@ impl Climb {
     fn run(&mut self, round: &mut Round<'_, '_>, mut patterns: Patterns) {
         round.allow(RUNS);
         while !round.is_over() {
-            let pattern = patterns.next(round, self.best.as_ref().map(|(_, best)| best));
-            let trial = pattern.as_ref().and_then(|next| next.stretched(round.guide, TRIAL_VOLUME));
-            let Some((trial, pattern)) = round.if_new(trial).zip(pattern) else { continue };
+            let best = self.best.as_ref().map(|(_, best)| best);
+            let Some((trial, pattern)) = patterns.next_trial(round, best, TRIAL_VOLUME) else {
+                continue;
+            };
             self.latest = Some(pattern.clone());
             if round.guide.watched(round.solution).is_none() {
                 return;
